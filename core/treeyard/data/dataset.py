@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from treeyard.data.cells.column import Column
-from treeyard.data.cells.labels import group_rare
+from treeyard.data.cells.labels import group_rare, with_levels_ordered
 from treeyard.data.choices import DataChoices
 from treeyard.data.holdout import held_out_rows, settle_holdout
 from treeyard.data.identifiers import identifier_reason
@@ -135,14 +135,11 @@ def build_dataset(sheet: Sheet, choices: DataChoices, name: str) -> Dataset:
             "Check that commas, semicolons or tabs separate the values."
         )
     columns = {key: sheet.column(choices.column(key)) for key in sheet.texts}
-    identifiers = {
-        key: identifier_reason(column, sheet.text(key).is_named) for key, column in columns.items()
-    }
     notes = list(sheet.grid.notes)
     target_name = choices.target
     if target_name is None:
         candidates = {key: own for key, own in columns.items() if key != choices.test_column}
-        target_name = guess_target(candidates, identifiers)
+        target_name = guess_target(candidates, sheet)
         notes.append(f"No target was chosen, so {quoted(target_name)} is predicted.")
     elif target_name == choices.test_column:
         raise TreeyardError("The target cannot also mark the test rows. Choose another column.")
@@ -156,7 +153,7 @@ def build_dataset(sheet: Sheet, choices: DataChoices, name: str) -> Dataset:
     choices, holdout_notes = settle_holdout(sheet, replace(choices, target=target_name), len(y))
     is_test = held_out_rows(sheet, choices, kept, y)
 
-    reports = _reports(columns, identifiers, choices, target, kept[~is_test])
+    reports = _reports(sheet, columns, choices, target, kept, is_test)
     inputs = [report.column for report in reports if report.role == "input"]
     values = np.empty((len(inputs), len(kept)))
     for position, column in enumerate(inputs):
@@ -177,13 +174,16 @@ def build_dataset(sheet: Sheet, choices: DataChoices, name: str) -> Dataset:
 
 
 def _reports(
+    sheet: Sheet,
     columns: dict[str, Column],
-    identifiers: dict[str, str],
     choices: DataChoices,
     target: Column,
-    training: np.ndarray,
+    kept: np.ndarray,
+    is_test: np.ndarray,
 ) -> tuple[ColumnReport, ...]:
-    """Give every column its role. `training` holds the positions of the training rows."""
+    """Give every column its role, and every input its levels, without looking at the test rows."""
+    seen = np.ones(len(target.values), bool)
+    seen[kept[is_test]] = False
     open_to_use = [
         name
         for name, column in columns.items()
@@ -191,7 +191,12 @@ def _reports(
         and not column.unusable
         and choices.column(name).use is not False
     ]
-    inputs = {name for name in open_to_use if choices.column(name).use or not identifiers[name]}
+    doubts = {
+        name: _doubt(columns[name], sheet.text(name).is_named, seen)
+        for name in open_to_use
+        if not choices.column(name).use
+    }
+    inputs = {name for name in open_to_use if not doubts.get(name)}
     if not inputs and not any(own.use is False for own in choices.columns):
         # A running number may be the x of a curve, and a refused table could not be corrected.
         inputs = set(open_to_use)
@@ -204,11 +209,12 @@ def _reports(
         elif name == choices.test_column:
             reports.append(ColumnReport(column, "marker", ()))
         elif name in inputs:
+            column = with_levels_ordered(column, sheet.text(name), own, seen)
             if own.rare_below and column.feature.kind == "nominal":
-                column = group_rare(column, training, own.rare_below)
+                column = group_rare(column, kept[~is_test], own.rare_below)
             reports.append(ColumnReport(column, "input", column.notes))
         else:
-            reason = "" if own.use is False else column.unusable or identifiers[name]
+            reason = "" if own.use is False else column.unusable or doubts[name]
             notes = (f"{quoted(name)} is left out because {reason}.",) if reason else ()
             reports.append(ColumnReport(column, "unused", notes))
     if not inputs:
@@ -218,3 +224,10 @@ def _reports(
             + " A tree needs at least one."
         )
     return tuple(reports)
+
+
+def _doubt(column: Column, is_named: bool, seen: np.ndarray) -> str:
+    """Why a column is no input unless a person asks for it, worded to follow "because"."""
+    if not column.known[seen].any():
+        return "only test rows have a value"
+    return identifier_reason(column, is_named, seen)

@@ -20,8 +20,8 @@ class Feature:
     Attributes
     ----------
     levels
-        Labels of a categorical input, indexed by code: in their order if ordinal, sorted by code
-        point if nominal.
+        Labels of a categorical input, indexed by code: in their order if ordinal. If nominal, they
+        are sorted by code point, and a merged one by its commonest spelling in the training rows.
     is_date
         The numbers are days since 1970-01-01; a fraction is the time of day.
     grouped

@@ -10,6 +10,7 @@ import numpy as np
 from treeyard.data.cells.column import Column
 from treeyard.data.cells.spelling import number_label
 from treeyard.data.choices import DataChoices
+from treeyard.data.identifiers import identifier_reason
 from treeyard.data.limits import MAX_CLASSES
 from treeyard.data.rows import Task
 from treeyard.data.sheet import Sheet
@@ -37,7 +38,7 @@ def can_be_target(column: Column) -> bool:
     return bool(known.min() < known.max())
 
 
-def guess_target(columns: Mapping[str, Column], identifiers: Mapping[str, str]) -> str:
+def guess_target(columns: Mapping[str, Column], sheet: Sheet) -> str:
     """A column named as a target, or else the last one that could be predicted."""
     last = list(columns.values())[-1]
     labels = [label.casefold() for label in last.feature.levels]
@@ -46,7 +47,9 @@ def guess_target(columns: Mapping[str, Column], identifiers: Mapping[str, str]) 
         # Predicting some other column instead would hide the fault.
         return last.name
     usable = [name for name, column in columns.items() if can_be_target(column)]
-    usable = [name for name in usable if not identifiers[name]] or usable
+    usable = [
+        name for name in usable if not identifier_reason(columns[name], sheet.text(name).is_named)
+    ] or usable
     if len(usable) == 1 and len(last.distinct) == 1:
         return last.name
     named = [name for name in usable if name.casefold() in _SURE_NAMES]

@@ -81,3 +81,54 @@ def test_the_test_rows_choose_neither_the_positive_class_nor_a_threshold():
         for strange in (False, True)
     )
     assert usual == strange
+
+
+def ordinary_columns():
+    draw, n = np.random.default_rng(0), 100
+    wood = draw.integers(5, size=n)
+    return {
+        "x": draw.normal(size=n).round(2),
+        "n": np.arange(n),
+        "who": [f"person {row}" for row in range(n)],
+        "wood": np.array(["Ash", "Birch", "Cedar", "Elm", "Fir"])[wood],
+        "grade": draw.choice(["low", "medium", "high"], n),
+        "size": draw.choice(["-1", "2.5", "10"], n),
+        "spare": [""] * n,
+        "y": np.where(draw.random(n) < 0.2 + 0.15 * wood, "yes", "no"),
+    }
+
+
+def read(columns):
+    lines = [columns, *zip(*columns.values(), strict=True)]
+    text = "\n".join(",".join(map(str, line)) for line in lines)
+    return ty.read_table(text.encode(), "y", ordinal=["grade", "size"])
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [("n", 1), ("n", 0.5), ("wood", "ash"), ("grade", "other"), ("size", "big"), ("spare", 1)],
+)
+def test_the_test_rows_choose_neither_the_inputs_nor_the_order_of_levels(name, cell):
+    columns = ordinary_columns()
+    usual = read(columns)
+    changed = [
+        cell if held else own for own, held in zip(columns[name], usual.is_test, strict=True)
+    ]
+    strange = read(columns | {name: changed})
+    assert usual.X.names == strange.X.names == ["x", "wood", "grade", "size"]
+    np.testing.assert_array_equal(strange.train.table.values, usual.train.table.values)
+
+
+@pytest.mark.parametrize("share", [0, 0.3, 0.5])
+@pytest.mark.parametrize("seed", range(5))
+def test_holding_rows_out_leaves_the_usual_identifiers_as_they_were(share, seed):
+    draw = np.random.default_rng(seed)
+    lines = ["n,shuffled,who,subject_id,income,y"] + [
+        f"{n},{shuffled},p{n},{n // 2},{income},{n % 2}"
+        for n, (shuffled, income) in enumerate(
+            zip(draw.permutation(200), draw.permutation(5000), strict=False)
+        )
+    ]
+    data = ty.read_table("\n".join(lines).encode(), test_share=share, seed=seed)
+    assert data.X.names == ["subject_id", "income"]
+    assert "name" not in ty.load_sample("auto-mpg", test_share=share, seed=seed).X.names

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -38,13 +40,7 @@ _SCALES = [
 
 def read_labels(column: TextColumn, choices: ColumnChoices, ordinal: bool) -> Column:
     cells = column.cells()
-    cell_counts = Counter(cells)
-    spelling = {cell: whole(tidy(cell)) for cell in cell_counts}
-    sizes: Counter[str] = Counter()
-    for cell, size in cell_counts.items():
-        if spelling[cell] not in BLANKS:
-            sizes[spelling[cell]] += size
-
+    spelling, sizes = _count_spellings(cells)
     name, notes, switches = quoted(column.name), [], []
     # Beside a plus, a minus is a level.
     words = (sizes.keys() & MISSING_WORDS) - {*column.levels, "-" if "+" in sizes else ""}
@@ -70,7 +66,7 @@ def read_labels(column: TextColumn, choices: ColumnChoices, ordinal: bool) -> Co
 
     levels = sorted(set(label_of.values()))
     if ordinal:
-        levels = _in_order(levels, choices.order or column.levels)
+        levels = _in_order(levels, levels, choices.order or column.levels)
     feature = Feature(column.name, "ordinal" if ordinal else "nominal", tuple(levels))
     codes = feature.codes()
     lookup = {
@@ -81,32 +77,71 @@ def read_labels(column: TextColumn, choices: ColumnChoices, ordinal: bool) -> Co
     return Column(feature, values, tuple(notes), tuple(switches))
 
 
+def with_levels_ordered(
+    column: Column, text: TextColumn, choices: ColumnChoices, seen: np.ndarray
+) -> Column:
+    """The column with its levels in an order that only the rows marked in `seen` have a say in.
+
+    The order settles ties between groupings, and where an ordinal input can be cut.
+    """
+    feature = column.feature
+    if feature.kind == "ordinal":
+        codes = np.unique(column.values[seen & column.known]).astype(np.intp)
+        present = [feature.levels[code] for code in codes]
+        levels = _in_order(sorted(feature.levels), present, choices.order or text.levels)
+    elif "keep_spellings" in column.switches and not choices.keep_spellings:
+        sizes = _count_spellings(compress(text.cells(), seen & column.known))[1]
+        commonest = {label_key(own): own for own in _commonest_first(sizes, sizes)[::-1]}
+        levels = sorted(feature.levels, key=lambda label: commonest.get(label_key(label), label))
+    else:
+        return column
+    if tuple(levels) == feature.levels:
+        return column
+    ordered = replace(feature, levels=tuple(levels))
+    return replace(column, feature=ordered, values=ordered.recode(column.values, feature))
+
+
+def _count_spellings(cells: Iterable[str]) -> tuple[dict[str, str], Counter[str]]:
+    """The tidy spelling of each different cell, and how many cells have each but the blanks."""
+    cell_counts = Counter(cells)
+    spelling = {cell: whole(tidy(cell)) for cell in cell_counts}
+    sizes: Counter[str] = Counter()
+    for cell, size in cell_counts.items():
+        if spelling[cell] not in BLANKS:
+            sizes[spelling[cell]] += size
+    return spelling, sizes
+
+
+def _commonest_first(labels: Iterable[str], sizes: Counter[str]) -> list[str]:
+    return sorted(labels, key=lambda label: (-sizes[label], label))
+
+
 def _spellings_of_one_label(sizes: Counter[str]) -> list[list[str]]:
     """Groups of labels that differ only in case or spacing, the commonest spelling first."""
     by_key = defaultdict(list)
     for label in sizes:
         by_key[label_key(label)].append(label)
-    return sorted(
-        sorted(group, key=lambda label: (-sizes[label], label))
-        for group in by_key.values()
-        if len(group) > 1
-    )
+    return sorted(_commonest_first(group, sizes) for group in by_key.values() if len(group) > 1)
 
 
-def _in_order(levels: Collection[str], given: Sequence[str]) -> list[str]:
+def _in_order(levels: Collection[str], present: Collection[str], given: Sequence[str]) -> list[str]:
     rank = {label: position for position, label in enumerate(given)}
-    return sorted(_natural_order(levels), key=lambda label: rank.get(label, len(given)))
+    return sorted(_natural_order(levels, present), key=lambda label: rank.get(label, len(given)))
 
 
-def _natural_order(levels: Collection[str]) -> list[str]:
-    """By value if all are numbers, along a familiar scale, or else with digits read as numbers."""
+def _natural_order(levels: Collection[str], present: Collection[str]) -> list[str]:
+    """By value, along a familiar scale, or else with digits read as numbers.
+
+    The first way that suits all the `present` levels is used; any others go last.
+    """
     numbers = {label: number[0] for label in levels if (number := read_number(label, "."))}
-    if len(numbers) == len(levels):
-        return sorted(levels, key=numbers.__getitem__)
+    if numbers.keys() >= set(present):
+        return sorted(levels, key=lambda label: numbers.get(label, math.inf))
     keys = {label: re.sub("[-_]", "", label_key(label)) for label in levels}
     for scale in _SCALES:
-        if set(keys.values()) <= set(scale):
-            return sorted(levels, key=lambda label: scale.index(keys[label]))
+        rank = {key: position for position, key in enumerate(scale)}
+        if all(keys[label] in rank for label in present):
+            return sorted(levels, key=lambda label: rank.get(keys[label], len(scale)))
 
     def digits_as_numbers(label: str) -> tuple[bool, list[str]]:
         parts = re.split(r"(\d+)", label.casefold().lstrip("<>=≤≥ "))
