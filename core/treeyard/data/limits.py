@@ -21,6 +21,13 @@ def check_bytes(size: int) -> None:
         )
 
 
+def too_many_lines() -> TreeyardError:
+    return TreeyardError(
+        f"This file has more than the limit of {MAX_LINES:,} lines, counting empty ones. "
+        "Copy the table into a new file."
+    )
+
+
 def check_shape(n_rows: int, n_columns: int) -> None:
     if n_columns > MAX_COLUMNS:
         raise TreeyardError(

@@ -90,6 +90,12 @@ def test_symbols_do_not_mislead_decoding(encoding, name):
     assert (data.X.names, set(data.y)) == ([name], {"é", "½"})
 
 
+@pytest.mark.parametrize("encoding", ["ascii", "utf-8", "utf-16", "cp1252", "cp1250", "cp1251"])
+def test_only_a_guessed_encoding_gets_a_note(encoding):
+    data = ty.read_table(CLEAN.replace("red", "rosé łódź да").encode(encoding, "ignore"))
+    assert ("Western European" in data.notes[0]) == encoding.startswith("cp")
+
+
 @pytest.mark.parametrize(
     ("text", "first_name", "n_rows"),
     [

@@ -63,6 +63,17 @@ def test_the_widest_table_is_read_and_one_more_column_is_not():
         ty.read_table(table(1001))
 
 
+def test_an_arff_file_is_refused_before_its_rows_are_read(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 4)
+    head = b"@relation r\r\n@attribute a numeric\r\n@attribute b {u,v}\r\n@data\r\n"
+    rows = b"1,u\r\n\r\n  % aside\r\n 2,v\r\n" * 2
+    assert len(ty.read_table(head + rows).y) == 4
+    with pytest.raises(ty.TreeyardError, match="4 rows"):
+        ty.read_table(head + b"not a row\n" + rows)
+    with pytest.raises(ty.TreeyardError, match="1,100,000 lines"):
+        ty.read_table(head + rows + b"\n" * limits.MAX_LINES)
+
+
 def test_the_limit_on_rows_counts_neither_names_nor_empty_lines(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 4)
     content = b"a,b\n" + b"1,u\n\n2,v\n,\n" * 2

@@ -106,6 +106,17 @@ def test_a_stray_cell_far_away_is_refused_before_it_is_parsed():
         ty.read_table(xlsx(stray, S=TABLE))
 
 
+@pytest.mark.parametrize("quote", "\"'")
+def test_a_far_cell_is_found_wherever_it_is_stored(quote, monkeypatch):
+    monkeypatch.setitem(sys.modules, "python_calamine", None)
+    rows = [f'<row><c r="{at}"><v>1</v></c></row>' for at in ("A140000", "ZZ2", "B3")]
+    padding = '<row><c r="A4"><v>1</v></c></row>' * 40_000
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", padding.join(rows).replace('"', quote))
+    with pytest.raises(ty.TreeyardError, match="row 140,000 and column 702"):
+        ty.read_table(stream.getvalue())
+
+
 def test_formatting_far_away_is_not_a_cell():
     def paint(book):
         book["S"]["XFD1048576"].number_format = "0%"

@@ -26,9 +26,8 @@ BINARY_WORKBOOK = (
 )
 _ROOM_FOR_TITLES = 100
 
-_EXCEL_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"')
-# Columns past Z, in cells that are not empty. Up to Z, the limit on rows is guard enough.
-_EXCEL_FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
+# The address of a cell that is not empty.
+_EXCEL_CELL = re.compile(rb"""r=["']([A-Z]{1,3})(\d{1,10})["'][^<>/]*+>\s*+<(?!/)""")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[ />])([^>]*)>")
 _ODS_REPEAT = re.compile(rb'-repeated="(\d{1,12})"')
 
@@ -70,11 +69,15 @@ def check_extent(n_rows: int, n_columns: int) -> None:
 
 
 def _check_excel(xml: bytes) -> None:
-    last_value = max(xml.rfind(b"v>"), xml.rfind(b"is>"))
-    if last := _EXCEL_CELL.match(xml, max(xml.rfind(b' r="', 0, max(last_value, 0)), 0)):
-        check_extent(int(last[2]), _column_number(last[1]))
-        columns = {match[1] for match in _EXCEL_FAR_COLUMN.finditer(xml)} | {last[1]}
-        check_extent(int(last[2]), max(map(_column_number, columns)))
+    """Every cell is looked at, since they need not be stored in order."""
+    n_rows = n_columns = start = 0
+    while start < len(xml):
+        end = xml.find(b"row>", start + MEGABYTE) + 1 or len(xml)
+        if cells := _EXCEL_CELL.findall(xml, start, end):
+            n_columns = max(n_columns, *map(_column_number, {letters for letters, _ in cells}))
+            n_rows = max(n_rows, *map(int, {digits for _, digits in cells}))
+            check_extent(n_rows, n_columns)
+        start = end
 
 
 def _column_number(letters: bytes) -> int:

@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from treeyard.data.cells.spelling import tidy
 from treeyard.data.files.grid import Grid, Record, TextColumn, distinct_names, gather
-from treeyard.data.limits import MEGABYTE, check_shape
+from treeyard.data.limits import MAX_LINES, MEGABYTE, check_shape, too_many_lines
 from treeyard.errors import TreeyardError
 from treeyard.wording import counted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+")
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
+_ROW_START = re.compile(r"[\r\n][ \t,]*+(?=[^\s%])")
 _RELATION = re.compile(r"(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
@@ -24,11 +26,16 @@ def is_arff(text: str) -> bool:
 
 
 def read_arff(text: str) -> Grid:
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise too_many_lines()
     lines = _token_lines(text)
     declared: list[TextColumn] = []
     for line, tokens in lines:
         keyword = tokens[0].lower()
         if keyword == "@data":
+            # Counting rows is many times quicker than reading them up to the limit.
+            start = next(islice(_LINE.finditer(text), line - 1, None)).end(1)
+            check_shape(len(_ROW_START.findall(text, start)), len(declared))
             break
         if keyword == "@attribute":
             declared.append(_attribute(line, tokens))

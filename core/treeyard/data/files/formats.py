@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from treeyard.data.files.arff import is_arff, read_arff
 from treeyard.data.files.delimited import read_delimited
@@ -18,7 +19,12 @@ _OTHER_TEXT = {
     "a web page or XML": r"\s*<(?:\?xml|!doctype|html|table|meta)\b",
     "JSON": r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[',
 }
+# Offered any more, the library mistakes some Windows-1252 tables for them.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_NOT_UNICODE = (
+    "This file is not UTF-8, so it was read as Western European text. "
+    "If letters look wrong, save it as CSV (UTF-8)."
+)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -27,7 +33,7 @@ def read_grid(content: bytes | str, sheet: str | None = None, header: bool | Non
     check_bytes(len(content))
     if isinstance(content, bytes) and is_workbook(content):
         return read_workbook(content, sheet, header)
-    text = content if isinstance(content, str) else _decode(content)
+    text, encoding = (content, "") if isinstance(content, str) else _decode(content)
     if text is None or _is_binary(text.rstrip(CELL_BREAK)[:2000]):
         raise TreeyardError(
             f"This file holds binary data, or text in an unknown encoding. {_SAVE_AS}"
@@ -37,14 +43,16 @@ def read_grid(content: bytes | str, sheet: str | None = None, header: bool | Non
             raise TreeyardError(f"This file is {kind}, not a table. {_SAVE_AS}")
     # Databases leave stray null characters, and DOS programs end a file with Ctrl-Z.
     text = text.replace(CELL_BREAK, "").lstrip("\ufeff").rstrip("\x1a")
-    return read_arff(text) if is_arff(text) else read_delimited(text, header)
+    grid = read_arff(text) if is_arff(text) else read_delimited(text, header)
+    return replace(grid, notes=(_NOT_UNICODE, *grid.notes)) if encoding == "cp1252" else grid
 
 
 def _is_binary(opening: str) -> bool:
     return len(_CONTROL.findall(opening)) > len(opening) / 50
 
 
-def _decode(content: bytes) -> str | None:
+def _decode(content: bytes) -> tuple[str | None, str]:
+    """The text, or None, and its encoding."""
     from charset_normalizer import from_bytes
 
     # Scoring the text as prose rejects tables of digits and symbols, or prefers a garbled reading.
@@ -52,4 +60,4 @@ def _decode(content: bytes) -> str | None:
     best = from_bytes(
         content, steps=1, chunk_size=0, preemptive_behaviour=False, cp_isolation=_ENCODINGS
     ).best()
-    return None if best is None else str(best)
+    return (None, "") if best is None else (str(best), best.encoding)

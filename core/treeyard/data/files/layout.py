@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from treeyard.data.files.grid import CELL_BREAK, Grid, Record, TextColumn, distinct_names, gather
 from treeyard.data.files.header import Opening, filled, is_word
-from treeyard.data.limits import MAX_LINES, check_shape
+from treeyard.data.limits import MAX_LINES, check_shape, too_many_lines
 from treeyard.errors import TreeyardError
 from treeyard.wording import counted, listed, on_lines
 
@@ -68,10 +68,7 @@ def find_table(records: Iterable[Record], header: bool | None, separator: str = 
 def _not_empty(records: Iterable[Record]) -> Iterator[Record]:
     for record in records:
         if record[0] > MAX_LINES:
-            raise TreeyardError(
-                f"This file has more than the limit of {MAX_LINES:,} lines, counting empty ones. "
-                "Copy the table into a new file."
-            )
+            raise too_many_lines()
         cells = record[1]
         if cells and (cells[0].strip() or "".join(cells).strip()):
             yield record
