@@ -1,11 +1,13 @@
 """`treeyard fit`: read a file, fit one tree, and report on it in text."""
 
 import argparse
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args
 
 from treeyard.assessment import fit_statistics, predict_rows
+from treeyard.data.choices import DataChoices
 from treeyard.data.dataset import Dataset
 from treeyard.data.rows import Task
 from treeyard.data.source import read_table
@@ -19,6 +21,16 @@ from treeyard.wording import counted
 _COLUMNS = {"nargs": "+", "action": "extend", "metavar": "COLUMN"}
 _SWITCH = {"action": argparse.BooleanOptionalAction}
 
+
+def _column_choices(text: str) -> Any:
+    try:
+        columns = json.loads(text)
+        DataChoices.from_json({"columns": columns})
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+    return columns
+
+
 # Arguments of `read_table`, which checks their values.
 READING_OPTIONS: dict[str, dict[str, Any]] = {
     "target": {"metavar": "COLUMN", "help": "what to predict (default: the last suitable column)"},
@@ -26,6 +38,11 @@ READING_OPTIONS: dict[str, dict[str, Any]] = {
     "inputs": {**_COLUMNS, "help": "use only these columns (default: all but identifiers)"},
     "categorical": {**_COLUMNS, "help": "read these columns as unordered levels"},
     "ordinal": {**_COLUMNS, "help": "read these columns as ordered levels"},
+    "columns": {
+        "type": _column_choices,
+        "metavar": "JSON",
+        "help": 'choices by column name, such as {"born": {"day_first": true}}',
+    },
     "above": {"type": float, "metavar": "NUMBER", "help": "predict whether the target exceeds it"},
     "log": {"action": "store_true", "help": "predict the logarithm of the target"},
     "positive": {"metavar": "LABEL", "help": "the class that counts as positive"},
@@ -54,7 +71,7 @@ def add_fit_options(parser: argparse.ArgumentParser) -> None:
 
     settings = TreeSettings.declared().values()
     titles = dict.fromkeys(setting.group for setting in settings)
-    groups = {title: parser.add_argument_group(title or "Other settings") for title in titles}
+    groups = {title: parser.add_argument_group(title) for title in titles}
     for setting in settings:
         groups[setting.group].add_argument(
             _flag(setting.name),
@@ -91,7 +108,7 @@ def _scores(tree: Tree, data: Dataset, positive_chosen: bool) -> str:
     lines = [("", *sets), ("Rows", *(f"{len(rows):,}" for rows in sets.values()))]
     for scores in zip(*columns, strict=True):
         label = scores[0].metric.label
-        lines.append((label, *("-" if s.value is None else f"{s.value:,.4f}" for s in scores)))
+        lines.append((label, *(_figure(score.value) for score in scores)))
         footnotes += [f"{label}: {score.reason}" for score in scores if score.value is None]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     table = [
@@ -99,6 +116,13 @@ def _scores(tree: Tree, data: Dataset, positive_chosen: bool) -> str:
         for label, *values in lines
     ]
     return "\n".join([*table, *dict.fromkeys(footnotes)])
+
+
+def _figure(value: float | None) -> str:
+    if value is None:
+        return "-"
+    # Four decimals would show the errors of a small target as none.
+    return f"{value:.3e}" if 0 < abs(value) < 0.001 else f"{value:,.4f}"
 
 
 def _flag(name: str) -> str:

@@ -59,6 +59,19 @@ def test_the_readers_notes_and_options_reach_the_report(fit):
     assert figures(report, "R²") == [1]
 
 
+def test_a_column_left_out_for_its_dates_can_be_settled(fit, tmp_path):
+    (path := tmp_path / "dates.csv").write_text("on,x,y\n01/02/2024,1,a\n02/01/2024,1,b\n")
+    assert "Choose the order" in fit(path)
+    report = fit(path, "--columns", '{"on": {"day_first": true}}')
+    assert re.search("on ≤ 2024-01-.. → b", report)
+
+
+def test_the_errors_of_a_tiny_target_keep_their_digits(fit):
+    report = fit(CASES / "inputs" / "close_numbers.csv", "--target", "y_tiny", "--max-depth", 1)
+    # Each leaf holds ten equally common values, 1e-12 apart.
+    assert figures(report, "RMSE") == pytest.approx([(99 / 12) ** 0.5 * 1e-12], rel=1e-3, abs=0)
+
+
 def test_every_declared_setting_is_an_option(capsys):
     with pytest.raises(SystemExit):
         main(["fit", "--help"])
