@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +17,17 @@ from treeyard.errors import TreeyardError
 
 # A slow fit may be a generator of ever more complete models, of which the last counts.
 Fit = Callable[[Rows], Model | Iterator[Model]]
+Progress = TypeVar("Progress")
+
+
+def fitting(fit: Fit, rows: Rows, meanwhile: Progress) -> Generator[Progress, None, Model]:
+    """Return the model that `fit` ends with, yielding `meanwhile` whenever it pauses."""
+    fitted = fit(rows)
+    if not isinstance(fitted, Iterator):
+        return fitted
+    for model in fitted:  # noqa: B007
+        yield meanwhile
+    return model
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +79,8 @@ def iter_cross_validation(fit: Fit, rows: Rows, folds: ArrayLike) -> Iterator[Cr
     values = np.full((len(rows), len(rows.target.classes) or 1), np.nan)
     for fold in range(len(ids)):
         held_out = numbers == fold
-        fitted = fit(rows.take(~held_out))
-        if isinstance(fitted, Iterator):
-            for model in fitted:  # noqa: B007
-                yield CrossValidation(rows, numbers, values, fold)
-        else:
-            model = fitted
+        so_far = CrossValidation(rows, numbers, values, fold)
+        model = yield from fitting(fit, rows.take(~held_out), so_far)
         values = values.copy()
         values[held_out] = model.predict_values(rows.table.take(held_out))
         yield CrossValidation(rows, numbers, values, fold + 1)

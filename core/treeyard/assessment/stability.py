@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treeyard.assessment.cross_validation import Fit
+from treeyard.assessment.cross_validation import Fit, fitting
 from treeyard.assessment.members import PairSums
 from treeyard.assessment.predictions import Model
 from treeyard.data.rows import Rows
@@ -57,12 +57,7 @@ def iter_stability(
     """Refit on one `resample` after another, yielding after each and whenever `fit` yields."""
     result = Stability((), np.empty((0, len(probe), len(rows.target.classes) or 1)), 0.0)
     for number in range(resamples):
-        fitted = fit(resample(rows, number, size, seed))
-        if isinstance(fitted, Iterator):
-            for model in fitted:  # noqa: B007
-                yield result
-        else:
-            model = fitted
+        model = yield from fitting(fit, resample(rows, number, size, seed), result)
         values = np.concatenate([result.values, model.predict_values(probe)[None]])
         result = Stability((*result.models, model), values, (number + 1) / resamples)
         yield result

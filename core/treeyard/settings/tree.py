@@ -1,29 +1,16 @@
-"""Every parameter of a single tree, and the combinations that are refused."""
+"""Every parameter of a single tree."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from treeyard.criteria.catalogue import CRITERIA, Criterion, find_criterion
 from treeyard.data.rows import Task
 from treeyard.errors import TreeyardError
+from treeyard.settings.conflicts import Conflict, conflicts
 from treeyard.settings.declaration import Declared, setting
 
 MAX_SEED = 2**32 - 1
-
-
-class Conflict(NamedTuple):
-    """Why some settings cannot be used together.
-
-    `reason` is for code, and names parameters. Putting `setting` back to its default ends the
-    conflict, and `cause` says why in the page's words.
-    """
-
-    reason: str
-    setting: str
-    cause: str
 
 
 def _tests(settings: TreeSettings, task: Task) -> bool:
@@ -382,68 +369,15 @@ class TreeSettings(Declared):
 
     def for_task(self, task: Task) -> TreeSettings:
         """These settings with one criterion named, or the reason why they cannot be used."""
-        for conflict in self._conflicts(task):
+        for conflict in conflicts(self, task):
             raise TreeyardError(conflict.reason)
         name = self.method(task).name
         return self if name == self.criterion else replace(self, criterion=name)
 
     def reconciled(self, task: Task) -> tuple[TreeSettings, tuple[Conflict, ...]]:
         """The nearest settings that can be used, and the conflicts in which one gave way."""
-        for conflict in self._conflicts(task):
+        for conflict in conflicts(self, task):
             default = self.declared()[conflict.setting].default
             settings, others = replace(self, **{conflict.setting: default}).reconciled(task)
             return settings, (conflict, *others)
         return self.for_task(task), ()
-
-    def _conflicts(self, task: Task) -> Iterator[Conflict]:
-        method = self.method(task)
-        multiway = (self.max_branches or 2) > 2
-        if task == "regression" and self.pruning == "pessimistic":
-            yield Conflict(
-                "pruning='pessimistic' counts misclassified rows, so it needs a class target.",
-                "pruning",
-                "Pessimistic pruning needs a class target",
-            )
-        if task == "regression" and self.class_weight:
-            yield Conflict(
-                "class_weight needs a class target. Use case weights for regression.",
-                "class_weight",
-                "Balancing needs a class target",
-            )
-        if self.is_c45(task) and multiway:
-            yield Conflict(
-                "igr_form='c45' cuts numbers in two and gives each level a branch, so "
-                "max_branches cannot apply. Use igr_form='sas' for a branch limit.",
-                "max_branches",
-                "C4.5's gain ratio decides the number of branches itself",
-            )
-        if self.missing == "surrogate" and (
-            multiway
-            or self.is_c45(task)
-            or (self.max_branches is None if method.merges else self.nominal_split == "per_level")
-        ):
-            yield Conflict(
-                "missing='surrogate' needs two-way splits, but these settings allow more branches. "
-                "Handle missing values another way, or use max_branches=2 with grouped levels.",
-                "missing",
-                "Surrogates need two-way splits and this tree may make wider ones",
-            )
-        if self.oblivious and (method.test or method.ratio):
-            yield Conflict(
-                f"oblivious=True adds up gains across a level, which criterion={method.name!r} "
-                "does not allow. Use Gini, entropy or variance.",
-                "oblivious",
-                f"{method.label} scores cannot be added up across a level",
-            )
-        if self.oblivious and (
-            multiway
-            or self.nominal_split == "per_level"
-            or self.missing != "best"
-            or self.max_leaf_nodes
-        ):
-            yield Conflict(
-                "oblivious=True shares one two-way split across a level. Use it with grouped "
-                "levels, missing='best', and no max_branches or max_leaf_nodes.",
-                "oblivious",
-                "A shared split needs two branches, gaps on the best side and no leaf limit",
-            )

@@ -17,7 +17,7 @@ from treeyard.wording import counted, markup
 _MOST_LEVELS = 6
 _ALWAYS_SHOWN = ("criterion", "max_depth", "min_samples_leaf", "missing")
 _EDITS = {
-    "collapse": "Prune the branches of {node}.",
+    "collapse": "Pruned the branches of {node}.",
     "restore": "Restored the branches of {node}.",
     "clear": "Removed everything below {node}.",
     "split": "Split {node}{how}.",

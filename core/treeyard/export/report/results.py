@@ -28,8 +28,9 @@ def shown(score: Score) -> str:
 
 def oriented(predictions: Predictions, positive: int | None) -> Predictions:
     """With two classes, put the chosen positive one where the statistics expect it."""
-    is_binary = len(predictions.target.classes) == 2 and positive is not None
-    return predictions.against_rest(positive or 0) if is_binary else predictions
+    if positive is None or len(predictions.target.classes) != 2:
+        return predictions
+    return predictions.against_rest(positive)
 
 
 def score_table(columns: Mapping[str, Predictions]) -> str:
