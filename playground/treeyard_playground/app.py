@@ -9,9 +9,10 @@ from panel.pane import Bokeh
 from panel.viewable import Viewer
 
 from treeyard_playground.host import Host
-from treeyard_playground.page import Drawing, Page, RegionFilter
+from treeyard_playground.page import Drawing, Page
 from treeyard_playground.state.workspace import THEME
 from treeyard_playground.surface import Surface
+from treeyard_playground.toolkit.pieces import PieceSender
 from treeyard_playground.toolkit.plots import PlotPool
 
 
@@ -23,7 +24,7 @@ class Playground(Viewer):
         self._page = Page(host, self._show)
         self._surface = Surface(self._receive)
         self._plots = PlotPool()
-        self._without_known_regions = RegionFilter()
+        self._pieces = PieceSender()
         self._drawing = Drawing("", {}, False)
         self._prefers_dark = False
         self._tasks: set[asyncio.Task[None]] = set()
@@ -43,10 +44,7 @@ class Playground(Viewer):
 
     def _show(self, drawing: Drawing, batch: int | None) -> None:
         before, self._drawing = self._drawing, drawing
-        message: dict[str, Any] = {
-            "html": self._without_known_regions(drawing.html),
-            "batch": batch,
-        }
+        message = self._pieces.abridge(drawing.html) | {"batch": batch}
         if drawing.charts != before.charts:
             # The browser patches the page while Bokeh's models are brought up to date.
             self._surface.tell(message)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import inspect
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from time import monotonic
@@ -29,8 +28,6 @@ REDRAW_EVERY = 0.2
 # it would wait for a whole slice at each of them.
 PAUSE = 0.003
 
-REGION_START, REGION_END = re.compile(r"<!--([\w-]+)-->"), "<!--/-->"
-
 
 @dataclass(frozen=True)
 class Drawing:
@@ -39,23 +36,6 @@ class Drawing:
     html: str
     charts: Mapping[str, Chart]
     working: bool
-
-
-class RegionFilter:
-    """Leaves out of each drawing the regions that the browser already has."""
-
-    def __init__(self) -> None:
-        self._sent: dict[str, str] = {}
-
-    def __call__(self, html: str) -> str:
-        before, self._sent = self._sent, {}
-        *pieces, rest = html.split(REGION_END)
-        kept = []
-        for piece in pieces:
-            outside, name, content = REGION_START.split(piece, maxsplit=1)
-            self._sent[name] = content
-            kept += [outside, "<!--same-->" if before.get(name) == content else content]
-        return "".join([*kept, rest])
 
 
 def _immutable(value: Any) -> Any:

@@ -7,7 +7,6 @@ from treeyard.errors import TreeyardError
 from treeyard_playground import parts
 from treeyard_playground.first_paint import NoBrowser
 from treeyard_playground.model import SETTINGS
-from treeyard_playground.page import RegionFilter
 from treeyard_playground.state import derived as caching
 from treeyard_playground.state.options import OPTIONS
 from treeyard_playground.toolkit import (
@@ -19,7 +18,6 @@ from treeyard_playground.toolkit import (
     job,
     options,
     progress,
-    region,
     sets,
 )
 
@@ -219,12 +217,6 @@ def test_a_failing_job_gives_its_reason(monkeypatch, declare):
     page.call(sets(goal, 20))
     page.finish_jobs()
     assert page.find("output").text == "Unlucky."
-
-
-def test_a_region_is_sent_again_only_if_the_last_drawing_lacked_it():
-    send, first = RegionFilter(), region("big", "one")
-    sent = [send(html) for html in (first, first, region("big", "two"), h("p"), first)]
-    assert ["same" in html for html in sent] == [False, True, False, False, False]
 
 
 def test_text_and_attributes_are_escaped():

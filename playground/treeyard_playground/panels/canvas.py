@@ -46,6 +46,7 @@ from treeyard_playground.toolkit import (
 )
 from treeyard_playground.toolkit.actions import set_option
 from treeyard_playground.toolkit.diagram import diagram
+from treeyard_playground.toolkit.pieces import piece
 from treeyard_playground.workbench.mapping.case import lit_paths
 
 # Numbers of nodes.
@@ -164,6 +165,7 @@ def _drawing(ws: Workspace) -> tuple[str, int]:
         max_levels=TOP_LEVELS if only_top else None,
         themed=True,
         extra=_handle if _can_edit(ws) else None,
+        enclose=piece,
     )
     return drawing.svg, size
 

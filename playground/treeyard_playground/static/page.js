@@ -12,7 +12,7 @@ const plots = new Plots(channel);
 
 function draw(message, settled) {
   if (message.html !== undefined) {
-    patchPage(message.html, settled);
+    patchPage(message, settled);
     showDialog();
     showOpenTab();
     showDiagrams(settled);

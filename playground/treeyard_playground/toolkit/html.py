@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from html import escape
 from typing import Any
 
+from treeyard_playground.toolkit.pieces import piece
+
 VOID_TAGS = frozenset({"input", "br", "hr", "img", "col"})
 
 
@@ -74,9 +76,5 @@ def h(selector: str, /, *children: Any, **attributes: Any) -> Html:
 
 
 def region(name: str, *children: Any, **attributes: Any) -> Html:
-    """A large block with no inputs in it, which is sent to the browser only when it changes.
-
-    `name` is its id. Its attributes are sent every time. Regions do not nest.
-    """
-    opening, closing = Html(f"<!--{name}-->"), Html("<!--/-->")
-    return h("div", opening, children, closing, id=name, **attributes)
+    """A large block, whose content is sent to the browser only once. `name` is its id."""
+    return h("div", Html(piece(_inner(children))), id=name, **attributes)

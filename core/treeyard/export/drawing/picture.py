@@ -68,6 +68,7 @@ def draw_tree(
     legend: bool = True,
     themed: bool = False,
     extra: Callable[[Node, Box], str] | None = None,
+    enclose: Callable[[str], str] = str,
 ) -> Drawing:
     """Draw a tree.
 
@@ -94,6 +95,9 @@ def draw_tree(
         --line and --surface.
     extra
         Gives SVG to add inside a node's group, whose origin is the top left corner of its card.
+    enclose
+        Rewrites the SVG inside each node's and branch's group. That SVG is the same wherever the
+        group stands, so a page can keep it from one drawing to the next.
     """
     summaries = Summaries(tree, counts)
     sprigs = choose_sprigs(tree.at(top), ghosts, max_nodes, max_levels)
@@ -137,9 +141,9 @@ def draw_tree(
             f'<g class="tree-key" aria-hidden="true" transform="translate({key_x:.1f} {_MARGIN})">',
             key,
             '</g><g class="tree-branches" aria-hidden="true" fill="none" stroke-opacity="0.66">',
-            *scene.branches(),
+            *scene.branches(enclose),
             "</g>",
-            *(scene.item(position, extra) for position in range(len(sprigs))),
+            *(scene.item(position, extra, enclose) for position in range(len(sprigs))),
             "</svg>",
         ]
     )
@@ -230,7 +234,7 @@ class _Scene:
             thinnest=min(max(self.width / 4000, THINNEST), 4),
         )
 
-    def branches(self) -> Iterator[str]:
+    def branches(self, enclose: Callable[[str], str]) -> Iterator[str]:
         for sprig, box, exits in zip(self.sprigs, self.boxes, self.exits, strict=True):
             for child, (shift, width, delay) in zip(sprig.children, exits, strict=True):
                 end, (leave, arrive) = self.boxes[child], self.crossings[sprig.level]
@@ -239,10 +243,12 @@ class _Scene:
                 turns = round(leave + delay - y, 2), round(arrive + delay - y, 2)
                 course = Course(shift, 0, turns[0], end.centre - x, turns[1], end.y - y)
                 strands = ribbon(course, width, self.cards[child].parts if self.live[child] else ())
-                path = self.sprigs[child].path
-                yield f'<g data-branch="{path}" transform="translate({x} {y})">{strands}</g>'
+                path, inside = self.sprigs[child].path, enclose(strands)
+                yield f'<g data-branch="{path}" transform="translate({x} {y})">{inside}</g>'
 
-    def item(self, position: int, extra: Callable[[Node, Box], str] | None) -> str:
+    def item(
+        self, position: int, extra: Callable[[Node, Box], str] | None, enclose: Callable[[str], str]
+    ) -> str:
         sprig, card, box = self.sprigs[position], self.cards[position], self.boxes[position]
         ghost, node = not self.live[position], self.tree.node(sprig.node)
         kinds = ["tree-node", "leaf" if card.is_leaf else "split"]
@@ -254,5 +260,5 @@ class _Scene:
             f'<g class="{" ".join(kinds)}" role="treeitem" data-path="{sprig.path}" tabindex="-1" '
             f'aria-level="{sprig.level + 1}" aria-posinset="{sprig.branch + 1}" '
             f'aria-setsize="{sprig.n_siblings}"{state} transform="translate({box.x} {box.y})">'
-            f"{self.emblems[position].svg}{added}</g>"
+            f"{enclose(self.emblems[position].svg + added)}</g>"
         )

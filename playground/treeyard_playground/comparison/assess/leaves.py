@@ -14,6 +14,7 @@ from treeyard_playground.dataset import DATA, dataset
 from treeyard_playground.model import current_tree
 from treeyard_playground.toolkit import Html, Workspace, card, derived, percentage
 from treeyard_playground.toolkit.diagram import diagram
+from treeyard_playground.toolkit.pieces import piece
 
 # The drawing is redone as the slider moves, and more nodes than this could not be read.
 NODES_DRAWN = 63
@@ -23,7 +24,7 @@ NODES_DRAWN = 63
 def _drawing(ws: Workspace, lowest_positive: float) -> str:
     """Taking a node's probability, and not the cut-off, redraws only when a label changes."""
     relabelled = at_cutoff(current_tree(ws), positive(ws), lowest_positive)
-    return draw_tree(relabelled, max_nodes=NODES_DRAWN, themed=True).svg
+    return draw_tree(relabelled, max_nodes=NODES_DRAWN, themed=True, enclose=piece).svg
 
 
 @derived

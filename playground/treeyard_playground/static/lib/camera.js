@@ -11,6 +11,9 @@ const READABLE = 0.85;
 
 export class Camera {
   #window;
+  // Kept, because asking for the window's size in mid-patch would lay the page out twice.
+  #width;
+  #height;
   x = 0;
   y = 0;
   scale = 1;
@@ -19,6 +22,16 @@ export class Camera {
 
   constructor(window) {
     this.#window = window;
+    this.#measure();
+    new ResizeObserver(() => {
+      if (!window.isConnected) return;
+      this.#measure();
+      this.refresh();
+    }).observe(window);
+  }
+
+  #measure() {
+    ({ clientWidth: this.#width, clientHeight: this.#height } = this.#window);
   }
 
   get #svg() {
@@ -27,9 +40,8 @@ export class Camera {
 
   get #fittingScale() {
     const { width, height } = this.#svg.viewBox.baseVal;
-    const { clientWidth, clientHeight } = this.#window;
-    const room = [(clientWidth - 2 * PADDING) / width, (clientHeight - 2 * PADDING) / height];
-    return clamp(Math.min(...room), 0.002, LARGEST_FIT * Math.max(1, clientHeight / 620));
+    const room = [(this.#width - 2 * PADDING) / width, (this.#height - 2 * PADDING) / height];
+    return clamp(Math.min(...room), 0.002, LARGEST_FIT * Math.max(1, this.#height / 620));
   }
 
   /** Whether all of the drawing is in sight. */
@@ -59,7 +71,7 @@ export class Camera {
   }
 
   /** Zoom about a point of the window, by default its middle. */
-  zoomBy(factor, x = this.#window.clientWidth / 2, y = this.#window.clientHeight / 2) {
+  zoomBy(factor, x = this.#width / 2, y = this.#height / 2) {
     const scale = clamp(this.scale * factor, this.#fittingScale, LARGEST);
     this.x = x - ((x - this.x) * scale) / this.scale;
     this.y = y - ((y - this.y) * scale) / this.scale;
@@ -79,8 +91,8 @@ export class Camera {
   reveal(node) {
     const { x, y, width, height } = this.place(node);
     const shift = (start, size, room) => clamp(start, 40, Math.max(40, room - size - 40)) - start;
-    const dx = shift(x, width, this.#window.clientWidth);
-    const dy = shift(y, height, this.#window.clientHeight);
+    const dx = shift(x, width, this.#width);
+    const dy = shift(y, height, this.#height);
     if (dx || dy) this.moveBy(dx, dy);
   }
 
@@ -89,8 +101,8 @@ export class Camera {
     // A drawing smaller than its window is centred, and a larger one cannot be lost off an edge.
     const hold = (start, size, room) =>
       size <= room - PADDING ? (room - size) / 2 : clamp(start, room - size - OVERSHOOT, PADDING);
-    this.x = hold(this.x, width * this.scale, this.#window.clientWidth);
-    this.y = hold(this.y, height * this.scale, this.#window.clientHeight);
+    this.x = hold(this.x, width * this.scale, this.#width);
+    this.y = hold(this.y, height * this.scale, this.#height);
     const { style, classList } = this.#svg;
     classList.add("placed");
     classList.toggle("distant", this.scale < UNREADABLE);

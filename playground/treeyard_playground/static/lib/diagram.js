@@ -46,7 +46,6 @@ class Diagram {
   constructor(element) {
     this.#element = element;
     this.camera = new Camera(element);
-    new ResizeObserver(() => element.isConnected && this.camera.refresh()).observe(element);
     const on = (type, handle, options) => element.addEventListener(type, handle.bind(this), options);
     on("click", this.#click);
     on("keydown", this.#key);
@@ -119,18 +118,18 @@ class Diagram {
   #select(node) {
     const { path } = node.dataset;
     const call = this.#element.dataset.select;
+    if (call) channel.send(call, [path], { replaces: call });
     this.#mark(path);
     this.#chosenByHand = true;
     node.focus({ preventScroll: true });
-    if (call) channel.send(call, [path], { replaces: call });
   }
 
   #toggle(node) {
     const { path } = node.dataset;
+    channel.send(this.#element.dataset.toggle, [path]);
     this.#anchor = { path, ...this.camera.place(node) };
     this.#mark(path);
     node.focus({ preventScroll: true });
-    channel.send(this.#element.dataset.toggle, [path]);
   }
 
   /** In a tree too large to see whole, the node just cut or restored stays where it was. */

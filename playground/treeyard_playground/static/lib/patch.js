@@ -1,21 +1,19 @@
 // Makes the document match new HTML in place, so that focus, scrolling and drags survive.
 const template = document.createElement("template");
 const KEPT = "[data-chart], [data-keep]";
+// Markup that Python names by number: see toolkit/pieces.py. An element's `piece` is what it holds.
+const known = [];
 let settled = true;
 
 /** Inputs take Python's values only once it has `seenEverything` that the user did. */
-export function patchPage(html, seenEverything) {
+export function patchPage({ html, first, pieces }, seenEverything) {
   settled = seenEverything;
+  known.length = first;
+  for (const markup of pieces) known.push({ markup });
   const focused = document.activeElement;
   const around = focused?.closest("[id]:not(#page)")?.parentElement?.closest("[id]");
   template.innerHTML = html;
-  const unchanged = [...template.content.querySelectorAll("div[id]")].filter(isSame);
-  const regions = unchanged.map(({ id }) => document.getElementById(id));
   patchElement(document.getElementById("page"), template.content.firstElementChild);
-  // A region whose surroundings were rebuilt has arrived empty; give it its old content.
-  for (const old of regions.filter((region) => !document.contains(region))) {
-    document.getElementById(old.id).replaceChildren(...old.childNodes);
-  }
   if (focused !== document.body && document.activeElement === document.body) {
     refocus(focused, around);
   }
@@ -32,7 +30,8 @@ function patchElement(old, fresh) {
   // The browser compares whole subtrees far faster than a script can walk them.
   if (old.isEqualNode(fresh)) return patchValuesIn(old);
   patchAttributes(old, fresh);
-  if (old.matches(KEPT) || isSame(fresh)) return;
+  if (old.matches(KEPT)) return;
+  if (!takesContent(old, fresh)) return old.matches(".diagram-window") || patchValuesIn(old);
   if (old.matches(".diagram-window")) return patchDrawing(old, fresh);
   patchChildren(old, fresh, patchElement);
   if (settled) patchValue(old);
@@ -45,8 +44,28 @@ function patchValuesIn(old) {
   }
 }
 
-function isSame(fresh) {
-  return fresh.firstChild?.nodeType === Node.COMMENT_NODE && fresh.firstChild.data === "same";
+function pieceNamedIn({ firstChild }) {
+  return firstChild?.nodeType === Node.COMMENT_NODE ? known[firstChild.data.slice(1)] : undefined;
+}
+
+/** False if `old` holds the piece that `fresh` names. Otherwise `fresh` is given that markup. */
+function takesContent(old, fresh) {
+  const piece = pieceNamedIn(fresh);
+  if (piece && piece === old.piece) return false;
+  old.piece = piece;
+  if (piece) fresh.innerHTML = piece.markup;
+  return true;
+}
+
+/** A new node, with markup in place of the number of every piece in it. */
+function filled(fresh) {
+  const walker = document.createTreeWalker(fresh, NodeFilter.SHOW_COMMENT);
+  while (walker.nextNode()) {
+    const holder = walker.currentNode.parentNode;
+    takesContent(holder, holder);
+    walker.currentNode = holder;
+  }
+  return fresh;
 }
 
 /** Styling and laying out new SVG text is slow, so nodes that only move keep their elements. */
@@ -64,7 +83,7 @@ function patchDrawing(old, fresh) {
 function patchShape(old, fresh) {
   if (old.isEqualNode(fresh)) return;
   patchAttributes(old, fresh);
-  if (!old.isEqualNode(fresh)) patchChildren(old, fresh, patchShape);
+  if (takesContent(old, fresh) && !old.isEqualNode(fresh)) patchChildren(old, fresh, patchShape);
 }
 
 // The user, or the browser, decides whether these are open.
@@ -119,7 +138,7 @@ function patchChildren(parent, freshParent, patch) {
     const old = key ? keyed.get(key) : next && !keyOf(next) ? next : null;
     keyed.delete(key);
     if (!old || old.nodeName !== fresh.nodeName || old.type !== fresh.type) {
-      parent.insertBefore(fresh, next);
+      parent.insertBefore(filled(fresh), next);
       if (old && old === next) next = next.nextSibling;
       old?.remove();
       continue;
