@@ -62,6 +62,8 @@ def _as_json(value: Any) -> str:
 
 CHOICES = {spec.name: _choice_option(spec.name) for spec in fields(DataChoices)}
 TARGET = CHOICES["target"]
+# When one of these changes, the tree's errors are in other units.
+PREDICTED = (DATA, TARGET, CHOICES["task"], CHOICES["log"], CHOICES["above"])
 
 
 def upload_key(name: str, content: bytes) -> str:
@@ -158,8 +160,9 @@ def choose(ws: Workspace, name: str, text: str) -> None:
     change_choices(ws, replace(data_choices(ws), **{name: value}))
 
 
-def pinned_choices(ws: Workspace) -> DataChoices:
-    """The choices with a guessed target made definite, so that changing them cannot move it."""
-    if ws.locked(TARGET.name):
-        return data_choices(ws)
-    return replace(data_choices(ws), target=dataset(ws).target_column)
+def pin_target(ws: Workspace) -> DataChoices:
+    """Make a guessed target definite, so that changing the choices returned cannot move it."""
+    if data_choices(ws).target is None and not ws.locked(TARGET.name):
+        # Not `change`: the target is the same, so the hand edits and all else that follows it stay.
+        ws.state = {**ws.state, TARGET: _as_json(dataset(ws).target_column)}
+    return data_choices(ws)

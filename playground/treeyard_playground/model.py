@@ -13,7 +13,7 @@ from treeyard.errors import TreeyardError
 from treeyard.pruning import fit_unpruned, prune
 from treeyard.settings import PRESETS, TreeSettings, preset
 from treeyard.tree import Node, Path, Tree
-from treeyard_playground.dataset import DATA, TARGET, dataset
+from treeyard_playground.dataset import DATA, PREDICTED, TARGET, dataset
 from treeyard_playground.toolkit import Option, Workspace, action, derived, options
 from treeyard_playground.toolkit.declared import UNSET, SettingOptions
 
@@ -34,7 +34,8 @@ METHOD = options.choice(
     label="Method",
     help="Start from the default settings of a well-known program.",
 )
-SETTINGS = SettingOptions()
+# The α that pruned one tree well could leave nothing of the next table's.
+SETTINGS = SettingOptions(follows={"ccp_alpha": PREDICTED})
 NODE: Option[Path] = Option(
     "node", (), parse_path, format_path, kept="link", follows=(DATA, TARGET)
 )

@@ -204,3 +204,37 @@ def test_the_map_tells_classes_apart_without_colour():
     assert len(set(zip(dots.colour, dots.marker, strict=True))) == len(set(dots.marker)) == 3
     keys = page.find("#panel-map").find(".legend").all(".swatch")
     assert {key["class"].split()[-1] for key in keys} == set(dots.marker)
+
+
+@pytest.mark.parametrize(("control", "value"), [("data", "penguins"), ("target", "origin")])
+def test_the_pruning_of_one_tree_is_not_carried_to_another_table_or_target(control, value):
+    page, fresh = Driver("data=auto-mpg&max_depth=3"), Driver("data=auto-mpg&max_depth=3")
+    use(page, "#prune-slider", 5)
+    pruned = page.find("#leaf-count").text
+    assert int(pruned) < 8
+    page.set(control, value)
+    fresh.set(control, value)
+    assert page.find("#leaf-count").text == fresh.find("#leaf-count").text != "1"
+    page.click("#undo")
+    assert page.find("#leaf-count").text == pruned
+
+
+def test_leaving_out_a_column_of_an_upload_keeps_the_pruning_and_the_hand_edits():
+    page = Driver("data=iris&max_depth=3")
+    page.upload(
+        "mine.csv",
+        "a,b,y\n" + "".join(f"{i % 9},{i % 2},{'uvuw'[i % 9 // 2 % 4]}\n" for i in range(90)),
+    )
+    use(page, "#prune-slider", 1)
+    page.call(do(toggle_node, ""))
+    page.click("#tab-data")
+    use(page, "#column-1-use", "false")
+    assert dataset(page.ws).X.names == ["a"]
+    assert "ccp_alpha=" in page.host.fragment
+    assert current_tree(page.ws).n_leaves == 1
+
+
+def test_inputs_per_split_slides_over_the_tables_own_inputs_and_ends_at_all():
+    slider = Driver("data=iris&panel=settings").find("#set-max_features")
+    assert slider["data-stops"] == '["1","2","3","4","sqrt","third","log2","none"]'
+    assert slider["value"] == slider["max"]

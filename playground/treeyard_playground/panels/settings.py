@@ -23,7 +23,8 @@ def render(ws: Workspace) -> Html:
     groups: dict[str, list[Html]] = {}
     for name, setting in SETTINGS.settings.items():
         if name not in IN_THE_BAR and not ws.hidden(name) and setting.applies(settings, task):
-            control = SETTINGS.control(ws, name, getattr(settings, name), typed=True)
+            most = len(dataset(ws).X.features) if name == "max_features" else None
+            control = SETTINGS.control(ws, name, getattr(settings, name), typed=True, most=most)
             groups.setdefault(setting.group, []).append(control)
     changed = ", ".join(SETTINGS[name].label.lower() for name in SETTINGS.chosen(ws))
     reset = not ws.locked(METHOD.name) and button(

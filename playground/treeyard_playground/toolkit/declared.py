@@ -22,7 +22,7 @@ LONGEST_SLIDER = 100
 HIGHEST = {"cv_folds": 200}
 
 
-def _option_for(setting: Setting) -> Option[Any]:
+def _option_for(setting: Setting, follows: tuple[Option[Any], ...]) -> Option[Any]:
     setting = replace(setting, high=HIGHEST.get(setting.name, setting.high))
 
     def parse(text: str) -> Any:
@@ -43,15 +43,22 @@ def _option_for(setting: Setting) -> Option[Any]:
         low=setting.low if numeric else None,
         step=(1 if setting.kind is int else 0.01) if numeric else None,
         group="Tree",
+        follows=follows,
     )
 
 
 class SettingOptions:
-    """An option for each of a tree's settings, under that setting's name."""
+    """An option for each of a tree's settings, under that setting's name.
 
-    def __init__(self) -> None:
+    `follows` gives, by name, the options that reset a setting when they change.
+    """
+
+    def __init__(self, follows: Mapping[str, tuple[Option[Any], ...]]) -> None:
         self.settings = TreeSettings.declared()
-        self.options = {name: _option_for(setting) for name, setting in self.settings.items()}
+        self.options = {
+            name: _option_for(setting, follows.get(name, ()))
+            for name, setting in self.settings.items()
+        }
 
     def __getitem__(self, name: str) -> Option[Any]:
         return self.options[name]
@@ -77,18 +84,21 @@ class SettingOptions:
         value: Any,
         choices: Mapping[str, str] | None = None,
         typed: bool = False,
+        most: int | None = None,
     ) -> Html:
-        """The control for one setting, showing the `value` in force."""
+        """The control for one setting, showing the `value` in force. A slider ends at `most`."""
         setting, option = self.settings[name], self.options[name]
         if setting.kind is bool:
             return toggle(ws, option, value=value)
         if setting.kind is float:
             return entry(ws, option, value=value, placeholder=setting.none)
-        words: dict[Any, str] = {None: setting.none} if setting.none else {}
-        words |= choices or setting.choices
+        named = choices or setting.choices
+        none: dict[Any, str] = {None: setting.none} if setting.none else {}
         if setting.kind is str:
-            return select(ws, option, words, value=value)
-        low, high = int(setting.low), int(setting.usual_high or min(setting.high, LONGEST_SLIDER))
+            return select(ws, option, {**none, **named}, value=value)
+        words = [*named, *none]
+        usual_high = setting.usual_high or min(setting.high, LONGEST_SLIDER)
+        low, high = int(setting.low), int(most or usual_high)
         numbers: set[Any] = {*range(low, high + 1, max(1, high // LONGEST_SLIDER))} | {high}
         if value not in words:
             numbers.add(value)

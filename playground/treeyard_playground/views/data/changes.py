@@ -9,7 +9,7 @@ from treeyard.data.choices import ColumnChoices
 from treeyard.data.identifiers import identifier_reason
 from treeyard.errors import TreeyardError
 from treeyard.wording import quoted
-from treeyard_playground.dataset import CHOICES, change_choices, dataset, pinned_choices
+from treeyard_playground.dataset import CHOICES, change_choices, dataset, pin_target
 from treeyard_playground.toolkit import Workspace, action
 
 COLUMNS = CHOICES["columns"]
@@ -17,7 +17,7 @@ COLUMNS = CHOICES["columns"]
 
 @action
 def set_column(ws: Workspace, name: str, field: str, value: Any) -> None:
-    choices = pinned_choices(ws).with_column(name, **{field: value})
+    choices = pin_target(ws).with_column(name, **{field: value})
     # The labels that these two name may be about to merge or vanish.
     if name == choices.target:
         choices = replace(choices, positive=None)
@@ -33,7 +33,7 @@ def tick_column(ws: Workspace, name: str, field: str, ticked: str) -> None:
 
 @action
 def choose_kind(ws: Workspace, name: str, kind: str) -> None:
-    choices = pinned_choices(ws).with_column(name, kind=kind, order=(), rare_below=0)
+    choices = pin_target(ws).with_column(name, kind=kind, order=(), rare_below=0)
     data = dataset(ws)
     column = data.sheet.column(choices.column(name))
     if not column.known.any():
@@ -63,7 +63,7 @@ def group_rare(ws: Workspace, name: str, below: str) -> None:
 @action
 def use_only(ws: Workspace, name: str) -> None:
     """Make one column the only input or, given no name, go back to the reader's own choice."""
-    choices = pinned_choices(ws)
+    choices = pin_target(ws)
     names = [r.column.name for r in dataset(ws).columns if r.role in ("input", "unused")]
     own = (replace(choices.column(each), use=each == name if name else None) for each in names)
     others = (each for each in choices.columns if each.name not in names)

@@ -15,7 +15,7 @@ from treeyard_playground.dataset import (
     change_choices,
     choose,
     dataset,
-    pinned_choices,
+    pin_target,
 )
 from treeyard_playground.toolkit import Html, Workspace, action, card, derived, do, h
 from treeyard_playground.views.data.widgets import chooser, number_box
@@ -31,7 +31,7 @@ def choose_task(ws: Workspace, form: str) -> None:
     }
     if form == "above":
         changes[form] = {"above": middle_threshold(data.target_source, data.kept[~data.is_test])}
-    plain = pinned_choices(ws).with_target(data.target_column)
+    plain = pin_target(ws).with_target(data.target_column)
     change_choices(ws, replace(plain, **changes[form]))
 
 
