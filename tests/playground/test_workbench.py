@@ -227,11 +227,12 @@ def test_leaving_out_a_column_of_an_upload_keeps_the_pruning_and_the_hand_edits(
     )
     use(page, "#prune-slider", 1)
     page.call(do(toggle_node, ""))
+    before = current_tree(page.ws).n_leaves
     page.click("#tab-data")
     use(page, "#column-1-use", "false")
     assert dataset(page.ws).X.names == ["a"]
-    assert "ccp_alpha=" in page.host.fragment
-    assert current_tree(page.ws).n_leaves == 1
+    assert "ccp_alpha=" in page.host.fragment and "edits=" in page.host.fragment
+    assert current_tree(page.ws).n_leaves == before
 
 
 def test_inputs_per_split_slides_over_the_tables_own_inputs_and_ends_at_all():
