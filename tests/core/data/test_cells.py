@@ -166,3 +166,10 @@ def test_numbers_read_as_levels_keep_their_spelling():
         "1",
         "2.5",
     )
+
+
+def test_thousands_written_short_are_not_compared_with_numbers_written_in_full():
+    text = "x,w,y\n" + "".join(f"{n}k,{n % 3},{n % 2}\n" for n in range(1, 24, 2)) + "1k,0,0\n"
+    assert ty.read_table(text.encode()).numeric == ["x", "w"]
+    data = ty.read_table(f"{text}500,1,0".encode())
+    assert data.numeric == ["w"] and "only some of its numbers have “k”" in data.notes[-1]

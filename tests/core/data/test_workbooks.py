@@ -66,6 +66,13 @@ def test_typed_cells_keep_their_values():
     assert data.y.tolist() == ["0", "1"]
 
 
+def test_a_decimal_comma_typed_as_text_does_not_rescale_the_stored_numbers():
+    rows = [["mixed", "stored", "y"], [1.234, -12.345, "u"], ["2,5", 7, "v"], ["1.000,5", 8, "v"]]
+    np.testing.assert_array_equal(
+        ty.read_table(xlsx(S=rows)).X.values, [[1.234, 2.5, 1000.5], [-12.345, 7, 8]]
+    )
+
+
 def test_cover_and_hidden_sheets_are_passed_over_but_can_be_chosen():
     def hide(book):
         book["Old"].sheet_state = "hidden"

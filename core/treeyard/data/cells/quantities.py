@@ -21,6 +21,7 @@ from treeyard.wording import counted, listed_quoted, on_lines, quoted
 
 _SAMPLE = 100
 _MANY_VALUES = 10
+_MULTIPLES = ("k", "K", "M", "mn", "bn", "million", "billion")
 _AS_NAN = dict.fromkeys(BLANKS | MISSING_WORDS, "nan")
 
 
@@ -174,6 +175,8 @@ def _read_numbers(
     named = sorted(accepted - {""})
     if len(named) > 1:
         reading.unusable = f"it mixes the units {listed_quoted(named)}"
+    elif named and named[0] in _MULTIPLES and "" in accepted:
+        reading.unusable = f"only some of its numbers have {quoted(named[0])}. Write them in full"
     elif named == ["%"]:
         bare = " Numbers without the sign were kept as they are." if "" in accepted else ""
         reading.notes.append(f"{quoted(name)} holds percentages; 50% is read as 0.5.{bare}")

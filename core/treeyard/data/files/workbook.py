@@ -101,7 +101,9 @@ def _text(cell: Any) -> str:
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
     if isinstance(cell, int | float):
-        return number_label(cell)
+        # A fourth decimal keeps 1.234 from being read as thousands beside text such as "2,5".
+        text = number_label(cell)
+        return text + "0" if text[-4:-3] == "." and abs(cell) >= 1 else text
     if isinstance(cell, timedelta):
         minutes, seconds = divmod(round(cell.total_seconds()), 60)
         return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
