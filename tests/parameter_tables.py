@@ -1,5 +1,6 @@
 """The parameter tables of docs/library.md; `python -m tests.parameter_tables` rewrites them."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import treeyard as ty
@@ -9,9 +10,10 @@ from treeyard.settings import TreeSettings
 PAGE = Path(__file__).parents[1] / "docs/library.md"
 MARK = "<!-- Written from the declarations by `python -m tests.parameter_tables`. -->\n"
 ENSEMBLES = {
-    "Bagging and forests": ty.ForestClassifier,
-    "AdaBoost": ty.AdaBoostClassifier,
-    "Gradient boosting": ty.BoostingClassifier,
+    "Every ensemble": [ty.BaggingClassifier, ty.AdaBoostClassifier, ty.BoostingClassifier],
+    "Bagging and forests": [ty.ForestClassifier],
+    "AdaBoost and gradient boosting": [ty.AdaBoostClassifier, ty.BoostingClassifier],
+    "Gradient boosting": [ty.BoostingClassifier],
 }
 
 
@@ -35,12 +37,19 @@ def tables():
     groups = {}
     for setting in tree.values():
         groups.setdefault(setting.group, []).append(setting)
-    for title, estimator in ENSEMBLES.items():
+    listed = set()
+    for title, estimators in ENSEMBLES.items():
+        first, *others = (own.parameters for own in estimators)
+        shared = {name for name in first if all(name in own for own in others)} - listed
         groups[title] = [
-            setting
-            for name, setting in estimator.parameters.items()
-            if name not in tree or name in NOT_FOR_MEMBERS
+            replace(
+                setting,
+                default=tuple(dict.fromkeys(e.parameters[name].default for e in estimators)),
+            )
+            for name, setting in first.items()
+            if name in shared and (name not in tree or name in NOT_FOR_MEMBERS)
         ]
+        listed |= shared
     return "".join(_table(title, settings) for title, settings in groups.items())
 
 
