@@ -10,7 +10,6 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from treeyard.assessment.metrics import Score, score
 from treeyard.assessment.predictions import Model, Predictions
 from treeyard.data.rows import Rows
 from treeyard.errors import TreeyardError
@@ -55,14 +54,6 @@ class CrossValidation:
     def predictions(self) -> Predictions:
         """The held-out predictions pooled, which can be scored even where one fold cannot."""
         return Predictions.of(self.rows, self.values)
-
-    def fold_scores(self, metric: str | None = None) -> list[Score]:
-        """The score in each finished fold."""
-        held_out = (self.folds == fold for fold in range(self.folds_done))
-        return [
-            score(Predictions.of(self.rows.take(mask), self.values[mask]), metric)
-            for mask in held_out
-        ]
 
 
 def iter_cross_validation(fit: Fit, rows: Rows, folds: ArrayLike) -> Iterator[CrossValidation]:

@@ -13,6 +13,7 @@ from treeyard.assessment.predictions import Model, Predictions, predict_rows
 from treeyard.data.rows import Rows
 from treeyard.data.table import Table
 from treeyard.errors import TreeyardError
+from treeyard.wording import quoted
 
 # Shuffled copies of a small table are predicted together, up to this many rows at a time.
 _BATCH_ROWS = 4096
@@ -75,7 +76,7 @@ def iter_permutation_importance(
         for job, values in zip(jobs, np.split(model.predict_values(table), len(jobs)), strict=True):
             shuffled = score(Predictions.of(rows, values), metric)
             if shuffled.value is None:
-                reason = f"After shuffling {names[job[0]]!r}: {shuffled.reason}"
+                reason = f"After shuffling {quoted(names[job[0]])}: {shuffled.reason}"
                 yield Importance(intact.metric, (), losses[:0], reason=reason)
                 return
             losses[job] += sign * (intact.value - shuffled.value)

@@ -12,7 +12,7 @@ from treeyard.assessment.predictions import Predictions
 from treeyard.assessment.ranking import Ranking
 from treeyard.data.rows import Target
 from treeyard.errors import TreeyardError
-from treeyard.wording import number
+from treeyard.wording import number, quoted
 
 
 class Undefined(Exception):
@@ -94,7 +94,7 @@ def _mean(terms: np.ndarray, predictions: Predictions) -> Ratio:
 def _right_among(among: np.ndarray, predictions: Predictions, if_none: str) -> Ratio:
     """The share predicted correctly of the rows in `among`; {0} and {1} name the classes."""
     if not among.any():
-        raise Undefined(if_none.format(*predictions.target.classes))
+        raise Undefined(if_none.format(*map(quoted, predictions.target.classes)))
     right = among & (predictions.predicted == predictions.y)
     return Ratio(right.astype(float), among.astype(float), predictions.weights)
 
@@ -108,20 +108,20 @@ def _misclassification(p: Predictions) -> Ratio:
 
 
 def _precision(p: Predictions) -> Ratio:
-    return _right_among(p.predicted == 1, p, "No row is predicted to be {1!r}.")
+    return _right_among(p.predicted == 1, p, "No row is predicted to be {1}.")
 
 
 def _recall(p: Predictions) -> Ratio:
-    return _right_among(p.y == 1, p, "None of these rows is {1!r}.")
+    return _right_among(p.y == 1, p, "None of these rows is {1}.")
 
 
 def _specificity(p: Predictions) -> Ratio:
-    return _right_among(p.y == 0, p, "All of these rows are {1!r}.")
+    return _right_among(p.y == 0, p, "All of these rows are {1}.")
 
 
 def _overlap(p: Predictions) -> Ratio:
     """TP / (TP + FP + FN). F1 is 2J / (1 + J) of this J, which unlike F1 is a share of rows."""
-    return _right_among((p.y == 1) | (p.predicted == 1), p, "No row is, or is predicted, {1!r}.")
+    return _right_among((p.y == 1) | (p.predicted == 1), p, "No row is, or is predicted, {1}.")
 
 
 def _outranking(p: Predictions) -> Ratio:
@@ -162,7 +162,7 @@ def _absolute_error(p: Predictions) -> Ratio:
 def _unexplained(p: Predictions) -> Ratio:
     if p.y.min() == p.y.max():
         raise Undefined(
-            f"{p.target.name!r} does not vary in these rows: there is nothing to explain."
+            f"{quoted(p.target.name)} does not vary in these rows: there is nothing to explain."
         )
     deviations = p.y - np.average(p.y, weights=p.weights)
     return Ratio(p.residuals**2, deviations**2, p.weights)

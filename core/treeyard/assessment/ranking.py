@@ -13,6 +13,7 @@ import numpy as np
 
 from treeyard.assessment.predictions import Predictions, is_positive, round_scores
 from treeyard.errors import TreeyardError
+from treeyard.wording import quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,14 +122,14 @@ class Ranking:
     @property
     def no_positives(self) -> str:
         """Why recall, gains and lift are undefined; empty if they are defined."""
-        return "" if self.positives else f"None of these rows is {self.classes[1]!r}."
+        return "" if self.positives else f"None of these rows is {quoted(self.classes[1])}."
 
     @property
     def one_class(self) -> str:
         """Why the ROC curve is undefined; empty if it is defined."""
         if self.no_positives or self.negatives:
             return self.no_positives
-        return f"All of these rows are {self.classes[1]!r}, so there are none to rank them above."
+        return f"All of these rows are {quoted(self.classes[1])}, so there are none to outrank."
 
     def roc(self) -> Curve:
         """True positive rate against false positive rate, starting at the origin."""

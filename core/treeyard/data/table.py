@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from treeyard.errors import TreeyardError
+from treeyard.wording import no_such, quoted
 
 Kind = Literal["numeric", "ordinal", "nominal"]
 
@@ -56,7 +57,7 @@ class Feature:
         """Translate codes of `source` into this input's; unseen levels become missing."""
         if (self.kind == "numeric") != (source.kind == "numeric"):
             raise TreeyardError(
-                f"{self.name!r} was {self.kind} in training but is {source.kind} here. "
+                f"{quoted(self.name)} was {self.kind} in training but is {source.kind} here. "
                 "Give it the same kind of values."
             )
         if self.kind == "numeric" or self == source:
@@ -110,7 +111,7 @@ class Table:
     def position(self, name: str) -> int:
         """The index of the input called `name`."""
         if name not in self.names:
-            raise TreeyardError(f"There is no input {name!r}. Choose from {self.names}.")
+            raise no_such("input", name, self.names)
         return self.names.index(name)
 
     def take(self, rows: Any) -> Table:

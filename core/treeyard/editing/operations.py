@@ -30,6 +30,7 @@ from treeyard.tree.forks import Forks
 from treeyard.tree.nodes import Nodes
 from treeyard.tree.router import Router
 from treeyard.tree.splits import runs
+from treeyard.wording import quoted
 
 
 def collapse(tree: Tree, path: Sequence[int] = ()) -> Tree:
@@ -177,7 +178,7 @@ def best_split(training: Training, frontier: Frontier, name: str | None) -> Tria
             n_cuts = 1 if ballot.n_cuts is None else int(ballot.n_cuts[line[0], 0])
             with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
                 return Trial(training, frontier, ballot.build(line, ONLY), n_cuts)
-    subject = "No input tells" if name is None else f"{name!r} does not tell"
+    subject = "No input tells" if name is None else f"{quoted(name)} does not tell"
     raise TreeyardError(f"{subject} the rows of this node apart, so there is no split to make.")
 
 

@@ -31,6 +31,7 @@ from treeyard.tree import Condition, Node, Tree
 from treeyard.tree.conditions import branch_conditions
 from treeyard.tree.forks import Forks
 from treeyard.tree.tally import rows_in
+from treeyard.wording import quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -238,7 +239,7 @@ class NodeStudy:
         """The score of every cut of a numeric or ordinal input."""
         index = self.training.rows.table.position(name)
         if self.training.nominal[index] or not len(self.frontier.entries.row):
-            raise TreeyardError(f"{name!r} has no thresholds in this node.")
+            raise TreeyardError(f"{quoted(name)} has no thresholds in this node.")
         lines = np.arange(len(self.training.features))[:, None]
         return curve_of(Ballot(self.training, self.frontier, lines), index)
 

@@ -62,10 +62,10 @@ def conflicts(settings: TreeSettings, task: Task) -> Iterator[Conflict]:
         )
     if settings.oblivious and (method.test or method.ratio):
         yield Conflict(
-            f"oblivious=True adds up gains across a level, which criterion={method.name!r} "
+            f"oblivious=True adds up gains across a depth, which criterion={method.name!r} "
             "does not allow. Use Gini, entropy or variance.",
             "oblivious",
-            f"{method.label} scores cannot be added up across a level",
+            f"{method.label} scores cannot be added up across a depth",
         )
     if settings.oblivious and (
         multiway
@@ -74,7 +74,7 @@ def conflicts(settings: TreeSettings, task: Task) -> Iterator[Conflict]:
         or settings.max_leaf_nodes
     ):
         yield Conflict(
-            "oblivious=True shares one two-way split across a level. Use it with grouped "
+            "oblivious=True shares one two-way split across a depth. Use it with grouped "
             "levels, missing='best', and no max_branches or max_leaf_nodes.",
             "oblivious",
             "A shared split needs two branches, gaps on the best side and no leaf limit",

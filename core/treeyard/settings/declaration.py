@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from numbers import Integral, Real
@@ -110,6 +110,12 @@ class Setting:
     def format(self, value: Any) -> str:
         return value if isinstance(value, str) else str(value).lower()
 
+    def in_words(self, value: Any) -> str:
+        """A value as the page's controls show it."""
+        if isinstance(value, bool):
+            return "On" if value else "Off"
+        return self.none if value is None else self.choices.get(value, str(value))
+
 
 def setting(default: Any, label: str, help: str, kind: type = str, **details: Any) -> Any:
     """Declare a field of a `Declared` dataclass."""
@@ -143,6 +149,15 @@ class Declared:
             if value != defaults[name].default
             or (defaults[name].share and isinstance(value, float))
         }
+
+    def notable(self, task: Task, always: Collection[str] = ()) -> list[tuple[Setting, str]]:
+        """The settings in force that were changed or are named `always`, with values in words."""
+        wanted = {*self.changed(), *always}
+        return [
+            (own, own.in_words(getattr(self, name)))
+            for name, own in self.declared().items()
+            if name in wanted and own.applies(self, task)
+        ]
 
 
 @cache

@@ -102,7 +102,7 @@ class TreeSettings(Declared):
     )
     oblivious: bool = setting(
         False,
-        "One split per level",
+        "Same split across a depth",
         "Every node at the same depth uses the same split: an oblivious tree.",
         bool,
         group="Splitting",

@@ -89,7 +89,7 @@ def test_undefined_statistics_give_a_reason(two_class, numeric):
     found = fit_statistics(two_class([0, 0], [0.1, 0.2]))
     undefined = {name for name, result in found.items() if result.value is None}
     assert undefined == {"precision", "recall", "f1", "auc"}
-    assert all("'yes'" in found[name].reason for name in undefined)
+    assert all("“yes”" in found[name].reason for name in undefined)
     assert "All of these rows" in score(two_class([1, 1], [0.1, 0.9]), "specificity").reason
     assert "does not vary" in score(numeric([0.1] * 3, [1, 2, 3]), "r2").reason
     assert "needs a target of classes" in score(numeric([1], [1]), "accuracy").reason

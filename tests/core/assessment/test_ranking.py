@@ -102,7 +102,7 @@ def test_curves_without_positives_are_empty_and_say_why(two_class, y):
     for name in CURVES:
         curve = getattr(ranking, name)()
         assert (len(curve.x), curve.at(0.5)) == (0, None)
-        assert curve.reason == "None of these rows is 'yes'."
+        assert curve.reason == "None of these rows is “yes”."
     assert ranking.reach(0.5).gain is None
     assert ranking.best_cutoff(1, 1).cost == 0
 

@@ -75,8 +75,6 @@ def test_cross_validation_matches_scikit_learn():
     found = cross_validate(Linear.fit, rows, folds)
     expected = selection.cross_val_predict(peer, *data, cv=split)
     np.testing.assert_allclose(found.predictions.predicted, expected)
-    by_fold = [result.value for result in found.fold_scores("r2")]
-    np.testing.assert_allclose(by_fold, selection.cross_val_score(peer, *data, cv=split))
 
 
 def test_a_fit_that_yields_is_followed_to_its_last_model():

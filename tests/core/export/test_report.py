@@ -51,6 +51,29 @@ def test_the_kyphosis_report_has_rparts_numbers():
         assert part in text
 
 
+def test_the_first_split_is_ranked_against_its_rivals_even_if_made_by_hand():
+    data = load_sample("playtennis")
+    tree = fit_tree(data.train, TreeSettings(**preset("id3")))
+    # Quinlan's gains are 0.246, 0.151, 0.048 and 0.029, from rounded terms.
+    ranked = r"outlook\|[^0]*0.2467\|In use.\|humidity[^0]*0.1518\|wind[^0]*0.04813\|temperature"
+    assert re.search(ranked, Reading(report_html(tree, data)).text)
+    edit = Edit("split", (), "outlook", groups=(("overcast",), ("rainy", "sunny")))
+    text = Reading(report_html(edit.apply(tree, data.train), data)).text
+    assert "outlook|overcast | rainy, sunny|0.2260|In use." in text and text.count("In use") == 1
+
+
+def test_other_models_come_with_their_settings_and_a_verdict():
+    data, stump = load_sample("iris"), TreeSettings(max_depth=1)
+    others = {
+        "Deep": fit_ensemble(data.train, BaggingSettings(n_estimators=5)),
+        "Bare": fit_ensemble(data.train, BaggingSettings(TreeSettings(max_depth=0), 2)),
+    }
+    text = Reading(full_report(data, stump, others=others)).text
+    assert "Deep|Trees: 5; Depth: No limit|Better, beyond noise" in text
+    assert "Bare|Trees: 2; Depth: 0|Worse, beyond noise" in text
+    assert "noise" not in Reading(full_report(data, stump, others=others, show_test=False)).text
+
+
 def test_the_positive_class_decides_recall():
     data = load_sample("kyphosis", test_share=0, positive="absent")
     assert (

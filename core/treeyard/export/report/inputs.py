@@ -85,15 +85,10 @@ def _summary(feature: Feature, values: np.ndarray) -> str:
 
 
 def settings_section(tree: Tree, edits: Sequence[Edit]) -> str:
-    settings, rows = tree.settings, []
-    changed = settings.changed()
-    for name, setting in settings.declared().items():
-        if (name in changed or name in _ALWAYS_SHOWN) and setting.applies(settings, tree.task):
-            value = getattr(settings, name)
-            words = setting.none if value is None else setting.choices.get(value, str(value))
-            if isinstance(value, bool):
-                words = "Yes" if value else "No"
-            rows.append([setting.label, markup(words), f"<small>{markup(setting.help)}</small>"])
+    rows = (
+        [setting.label, markup(words), f"<small>{markup(setting.help)}</small>"]
+        for setting, words in tree.settings.notable(tree.task, _ALWAYS_SHOWN)
+    )
     return section(
         "Settings",
         table(["Setting", "Value", "Meaning"], rows, "All other settings are at their defaults."),

@@ -13,6 +13,7 @@ from treeyard.export.drawing import Drawing, draw_tree
 from treeyard.export.report import results
 from treeyard.export.report.blocks import figure, listing, section
 from treeyard.export.report.inputs import data_section, settings_section
+from treeyard.export.report.rivals import models_table, root_section
 from treeyard.export.text import gap_footnote, tree_rules
 from treeyard.pruning import CrossValidation
 from treeyard.tree import Tree
@@ -68,11 +69,12 @@ def report_html(
     if test is not None:
         columns = {"Tree, training": assess(tree, on_training=True)} | columns
     headline = _headline(tree, columns, baseline)
-    columns |= {f"{label}, {name}": assess(model) for label, model in (others or {}).items()}
-    columns[f"No tree, {name}"] = baseline
+    rivals = {label: (model, assess(model)) for label, model in (others or {}).items()}
+    columns |= {f"{label}, {name}": theirs for label, (_, theirs) in rivals.items()}
+    columns[f"Baseline, {name}"] = baseline
 
     explanation = (
-        f"“No tree” always predicts the {'commonest class' if tree.target.classes else 'mean'}."
+        f"The baseline always predicts the {'commonest class' if tree.target.classes else 'mean'}."
     )
     if test is None:
         explanation += " The test scores are hidden." if data.test else " No rows are held out."
@@ -86,10 +88,13 @@ def report_html(
         f'<div class="remarks">{paragraphs}</div>' * bool(paragraphs),
         "</header>\n",
         _tree_section(tree),
+        root_section(tree, data.train),
         section(
             "Scores",
             results.score_table(columns),
-            f'<p class="muted">{explanation}</p><div class="pair">',
+            f'<p class="muted">{explanation}</p>',
+            models_table(rivals, None if test is None else own),
+            '<div class="pair">',
             *results.figures(tree, data.train, own, f"{name} rows", pruning),
             "</div>",
         ),
@@ -113,10 +118,11 @@ def report_html(
 def _headline(tree: Tree, columns: Mapping[str, Predictions], baseline: Predictions) -> str:
     figures = [("Leaves", f"{tree.n_leaves:,}", f"depth {tree.depth}")]
     for label, predictions in columns.items():
-        result = score(predictions)
-        rows = counted(len(predictions), f"{label.removeprefix('Tree, ')} row")
-        figures.append((result.metric.label, results.shown(result), rows))
-    figures.append(("With no tree", results.shown(score(baseline)), rows))
+        result, name = score(predictions), label.removeprefix("Tree, ")
+        metric = "accuracy" if tree.target.classes else result.metric.label
+        rows = counted(len(predictions), f"{name} row")
+        figures.append((f"{name.capitalize()} {metric}", results.shown(result), rows))
+    figures.append(("Baseline", results.shown(score(baseline)), rows))
     items = (f"<div><dt>{a}</dt><dd>{b}<small>{c}</small></dd></div>" for a, b, c in figures)
     return f'<dl class="figures">{"".join(items)}</dl>'
 

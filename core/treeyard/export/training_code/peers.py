@@ -99,10 +99,8 @@ def common_differences(
         yield f"{program} has no pruning like “{method}”, so its tree is left unpruned."
     elif settings.pruning != "cost_complexity":
         yield "Its cross-validation draws other folds, so it may choose another size."
-    for name, value in settings.changed().items():
-        setting = settings.declared()[name]
-        if name not in (*covered, "criterion", "pruning") and setting.applies(settings, tree.task):
-            shown = setting.choices.get(value, setting.format(value))
+    for setting, shown in settings.notable(tree.task):
+        if setting.name not in (*covered, "criterion", "pruning"):
             yield f"{program} has no setting like “{setting.label}: {shown}”."
     if edited:
         yield "Changes made by hand are left out."
