@@ -89,6 +89,11 @@ def read_table(
     """
     if any(isinstance(given, str) for given in (categorical, ordinal, inputs)):
         raise TreeyardError("Give categorical, ordinal and inputs as lists of column names.")
+    columns = columns or {}
+    if not isinstance(columns, Mapping) or not all(
+        isinstance(c, Mapping) for c in columns.values()
+    ):
+        raise TreeyardError("Give columns as choices by column name: {'age': {'use': False}}.")
     source = Source.open(file)
     sheet = source.sheet(DataChoices.from_json(choices))
 
@@ -102,7 +107,7 @@ def read_table(
         used = set(map(sheet.find, inputs))
         for name, own in by_column.items():
             own["use"] = name in used
-    for name, given in (columns or {}).items():
+    for name, given in columns.items():
         by_column[sheet.find(name)] |= given
 
     named = {"target": target, "test_column": choices.get("test_column")}

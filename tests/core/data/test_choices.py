@@ -58,6 +58,8 @@ def test_derived_targets_replace_their_column():
         ({"inputs": ["nope"]}, "no column “nope”"),
         ({"inputs": []}, "No input is left"),
         ({"categorical": "shop"}, "lists"),
+        ({"columns": ["shop"]}, "choices by column name"),
+        ({"columns": {"shop": "ordinal"}}, "choices by column name"),
         ({"target": "shop", "task": "regression"}, "labels, not numbers"),
         ({"target": "x", "log": True}, "zero or negative in 3 rows"),
         ({"above": 100}, "runs from 1.5 to 60.5"),
