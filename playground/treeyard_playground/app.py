@@ -8,10 +8,12 @@ from typing import Any
 from panel.pane import Bokeh
 from panel.viewable import Viewer
 
+from treeyard_playground.foresight import chores
 from treeyard_playground.host import Host
 from treeyard_playground.page import Drawing, Page
 from treeyard_playground.state.workspace import THEME
 from treeyard_playground.surface import Surface
+from treeyard_playground.toolkit.charts import Chart
 from treeyard_playground.toolkit.pieces import PieceSender
 from treeyard_playground.toolkit.plots import PlotPool
 
@@ -29,14 +31,21 @@ class Playground(Viewer):
         self._prefers_dark = False
         self._tasks: set[asyncio.Task[None]] = set()
         self._building = False
+        self._foresight: asyncio.Task[None] | None = None
 
     def __panel__(self) -> Surface:
         return self._surface
 
-    def _start(self, work: Any) -> None:
+    @property
+    def _dark(self) -> bool:
+        theme = self._page.ws[THEME]
+        return self._prefers_dark if theme == "auto" else theme == "dark"
+
+    def _start(self, work: Any) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
         self._tasks.add(task)  # The event loop holds tasks only weakly.
         task.add_done_callback(self._tasks.discard)
+        return task
 
     def _receive(self, message: dict[str, Any]) -> None:
         self._prefers_dark = message["dark"]
@@ -54,12 +63,15 @@ class Playground(Viewer):
         finally:
             # Even if a chart fails, the browser must get its answer or it would wait for ever.
             self._surface.tell(message | {"working": drawing.working})
+        if self._foresight:
+            self._foresight.cancel()
+        if not drawing.working:
+            spare_work = chores(self._page.ws, self._reserve_plot)
+            self._foresight = self._start(self._page.use_lull(spare_work))
 
     def _place_charts(self, may_build: int) -> dict[str, int]:
-        theme, charts = self._page.ws[THEME], self._drawing.charts
-        dark = self._prefers_dark if theme == "auto" else theme == "dark"
-        places = self._plots.place(charts, dark, may_build)
-        if len(places) < len(charts) and not self._building:
+        places = self._plots.place(self._drawing.charts, self._dark, may_build)
+        if len(places) < len(self._drawing.charts) and not self._building:
             self._building = True
             self._start(self._build_a_plot())
         return places
@@ -71,9 +83,18 @@ class Playground(Viewer):
             # The first plot is by far the slowest, and the opening screen's own jobs are brief.
             await self._page.settle(patience=0.5)
         self._building = False
-        places, panes = self._place_charts(may_build=1), self._surface.plots
-        self._surface.plots = [*panes, *(Bokeh(p.model) for p in self._plots.plots[len(panes) :])]
+        places = self._place_charts(may_build=1)
+        self._adopt_plots()
         self._surface.tell({"plots": places})
+
+    def _adopt_plots(self) -> None:
+        panes = self._surface.plots
+        if new := self._plots.plots[len(panes) :]:
+            self._surface.plots = [*panes, *(Bokeh(plot.model) for plot in new)]
+
+    def _reserve_plot(self, chart: Chart) -> None:
+        self._plots.reserve(chart, self._dark)
+        self._adopt_plots()
 
 
 def create_app(host: Host) -> Playground:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from time import monotonic
 from typing import Any
@@ -22,11 +22,12 @@ from treeyard_playground.toolkit.actions import ACTIONS, FILE_ACTIONS
 from treeyard_playground.toolkit.charts import Chart
 
 # Jobs run this long before gestures get a turn, and are redrawn this often, in seconds.
-WORK_SLICE = 0.03
+WORK_SLICE = 0.02
 REDRAW_EVERY = 0.2
-# A gesture takes several turns of the event loop to get here. With no real pause between slices,
-# it would wait for a whole slice at each of them.
+# With no real pause between slices, the browser would go on running them and hold gestures back.
 PAUSE = 0.003
+# After this long with nothing to draw, a gesture is unlikely to be near.
+LULL = 0.5
 
 
 @dataclass(frozen=True)
@@ -110,8 +111,6 @@ class Page:
                 if drag is None or drag != self._last_step:
                     ws.remember(state)
                 self._last_step = drag
-                # Jobs may start afresh: draw them as soon as each has had a step.
-                self._steps, self._redraw_at = 0, 0.0
             moved_on = act is not _call or saved_part(ws.state) != saved_part(state)
             if moved_on and ws.notice is notice:
                 ws.notice = None
@@ -141,6 +140,7 @@ class Page:
         working = bool(self._active_runs())
         self._keeper.keep()
         self._show(Drawing(self._html, self._charts, working), batch)
+        self._redraw_at = monotonic() + REDRAW_EVERY
         if working and (self._pump is None or self._pump.done()):
             self._pump = asyncio.create_task(self._work())
 
@@ -151,14 +151,34 @@ class Page:
             async with self._turn:
                 if not self._active_runs():
                     return
-                deadline = monotonic() + WORK_SLICE
-                while (runs := self._active_runs()) and monotonic() < deadline:
-                    runs[self._steps % len(runs)].advance(self.ws)
-                    self._steps += 1
-                if not runs or (self._steps >= len(runs) and monotonic() > self._redraw_at):
+                if self._work_a_slice():
                     self._render(forgiving=True)
                     self._draw()
-                    self._redraw_at = monotonic() + REDRAW_EVERY
+
+    def _work_a_slice(self) -> bool:
+        """Whether to draw afterwards. New jobs go first, and are drawn once each has had a step."""
+        deadline = monotonic() + WORK_SLICE
+        while runs := self._active_runs():
+            if new := [run for run in runs if not run.n_steps]:
+                new[0].advance(self.ws)
+                if len(new) == 1:
+                    break
+            else:
+                runs[self._steps % len(runs)].advance(self.ws)
+                self._steps += 1
+            if (now := monotonic()) > deadline:
+                return not new and (now > self._redraw_at or not self._active_runs())
+        return True
+
+    async def use_lull(self, chores: Iterator[None]) -> None:
+        """Do the chores one by one, letting gestures in between. Cancel this at each drawing."""
+        await asyncio.sleep(LULL)
+        while True:
+            async with self._turn:
+                with self.ws.tracing(Trace()):
+                    if next(chores, "no more"):
+                        return
+            await asyncio.sleep(PAUSE)
 
     async def settle(self, patience: float | None = None) -> None:
         """Wait until the jobs in sight have finished, or for `patience` seconds."""

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from importlib import import_module
+from types import ModuleType
 from typing import Literal
 
 from treeyard_playground.state.workspace import part_token
@@ -39,8 +40,11 @@ class Part:
     icon: str = ""
     has_bar: bool = False
 
+    def load(self) -> ModuleType:
+        return import_module(f"treeyard_playground.{self.module}")
+
     def render(self, ws: Workspace) -> Html:
-        return import_module(f"treeyard_playground.{self.module}").render(ws)
+        return self.load().render(ws)
 
 
 # Within a place, parts appear in this order, and the first is open to begin with.
@@ -93,4 +97,4 @@ def open_part(ws: Workspace, place: Place, name: str) -> Part | None:
 def import_all_parts() -> None:
     """Have every option declared."""
     for part in PARTS:
-        import_module(f"treeyard_playground.{part.module}")
+        part.load()

@@ -55,4 +55,5 @@ def assert_sensible(page):
         ends = extent(chart, "x"), extent(chart, "y")
         assert np.isfinite(ends).all(), name
         assert all(low < high for low, high in ends), name
-        layer_columns(chart, *ends, {role: pair[0] for role, pair in ROLES.items()})
+        for mark in chart.marks:
+            layer_columns([mark], *ends, {role: pair[0] for role, pair in ROLES.items()})

@@ -31,6 +31,7 @@ T = TypeVar("T")
 RowSet = Literal["training", "test", "out_of_bag", "cv"]
 
 FOLDS = 5
+UNLIMITED = TreeSettings()
 HAND_MADE = "My tree has hand edits, which cannot be repeated in each fold of a cross-validation."
 
 
@@ -67,7 +68,7 @@ def settings_of(ws: Workspace, contender: Contender) -> TreeSettings | EnsembleS
         return ensemble_settings(ws, contender)
     if contender is MINE:
         return tree_settings(ws)
-    return TreeSettings() if contender is FULL else None
+    return UNLIMITED if contender is FULL else None
 
 
 def fitter(settings: TreeSettings | EnsembleSettings | None) -> Fit:
@@ -106,7 +107,8 @@ def results(ws: Workspace) -> list[Result]:
     return [result(ws, contender) for contender in entered(ws)]
 
 
-def _train_at_once(fit: Fit, train: Rows, test: Rows | None) -> Iterator[Learned]:
+def _train_at_once(fit: Fit, train: Rows, test: Rows | None) -> Iterator[Any]:
+    yield None  # The first points of the curves are drawn once every fit has had a step.
     began = perf_counter()
     model = fit(train)
     yield Learned.of(model, train, test, perf_counter() - began)

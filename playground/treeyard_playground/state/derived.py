@@ -58,9 +58,11 @@ class Run(Generic[T]):
     done: bool = False
     stopped: bool = False
     error: str = ""
+    n_steps: int = 0
 
     def advance(self, ws: Workspace) -> None:
         """Do one step. A failure ends the run and is kept in `error`."""
+        self.n_steps += 1
         with ws.tracing(self.trace):
             try:
                 self.value = next(self.steps)

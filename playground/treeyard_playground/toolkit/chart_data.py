@@ -2,15 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
 
-from treeyard_playground.toolkit.charts import Band, Boxes, Chart, Dots, Image, Line, Mark, Rule
+from treeyard_playground.toolkit.charts import (
+    Band,
+    Boxes,
+    Chart,
+    Dots,
+    Image,
+    Line,
+    Mark,
+    Rule,
+    Texts,
+)
 
 # From back to front.
-LAYERS = ("images", "boxes", "bands", "lines", "dots", "texts")
+LAYERS = {
+    Image: "images",
+    Boxes: "boxes",
+    Band: "bands",
+    Line: "lines",
+    Rule: "rules",
+    Dots: "dots",
+    Texts: "texts",
+}
 COORDINATES = {"x": ("x", "left", "right"), "y": ("y", "low", "high", "bottom", "top")}
 MARGIN = 0.05
 
@@ -21,7 +39,7 @@ def extent(chart: Chart, dimension: Literal["x", "y"]) -> Ends:
     """An axis's own ends, or else ones that hold every mark with a margin."""
     axis = getattr(chart, dimension)
     low, high = -0.5, len(axis.labels) - 0.5
-    if not axis.labels:
+    if not axis.labels and None in (axis.low, axis.high):
         given = [getattr(m, name, None) for m in chart.marks for name in COORDINATES[dimension]]
         parts = [np.ravel(part) for part in (*given, axis.low, axis.high) if part is not None]
         values = np.concatenate([[], *parts], dtype=float)
@@ -39,22 +57,16 @@ def extent(chart: Chart, dimension: Literal["x", "y"]) -> Ends:
 
 
 def layer_columns(
-    chart: Chart, x_ends: Ends, y_ends: Ends, colours: Mapping[str, str]
-) -> dict[str, dict[str, Any]]:
-    """Each layer's columns: arrays for numbers and colours, else lists; empty if unused."""
-    pieces: dict[str, dict[str, list[Any]]] = {layer: {} for layer in LAYERS}
-    for mark in chart.marks:
-        layer, columns = _columns(mark, x_ends, y_ends)
-        for name, column in columns.items():
-            pieces[layer].setdefault(name, []).append(column)
-    layers = {
-        layer: {name: _concatenate(parts) for name, parts in columns.items()}
-        for layer, columns in pieces.items()
-    }
-    for columns in layers.values():
-        if "colour" in columns:
-            columns["colour"] = _packed(columns["colour"], colours)
-    return layers
+    marks: Sequence[Mark], x_ends: Ends, y_ends: Ends, colours: Mapping[str, str]
+) -> dict[str, Any]:
+    """The columns for marks of one kind: arrays for numbers and colours, and otherwise lists."""
+    parts = [_columns(mark, x_ends, y_ends) for mark in marks]
+    if not parts:
+        return {}
+    columns = {name: _concatenate([part[name] for part in parts]) for name in parts[0]}
+    if "colour" in columns:
+        columns["colour"] = _packed(columns["colour"], colours)
+    return columns
 
 
 def _packed(names: list[str], roles: Mapping[str, str]) -> np.ndarray:
@@ -84,7 +96,7 @@ def _items(words: Mapping[str, Any], **numbers: Any) -> dict[str, Any]:
     }
 
 
-def _columns(mark: Mark, x_ends: Ends, y_ends: Ends) -> tuple[str, dict[str, Any]]:
+def _columns(mark: Mark, x_ends: Ends, y_ends: Ends) -> dict[str, Any]:
     if isinstance(mark, Rule):
         x = x_ends if mark.x is None else (mark.x, mark.x)
         y = y_ends if mark.y is None else (mark.y, mark.y)
@@ -92,14 +104,14 @@ def _columns(mark: Mark, x_ends: Ends, y_ends: Ends) -> tuple[str, dict[str, Any
     if isinstance(mark, Line):
         words = {"colour": mark.colour, "dash": "dashed" if mark.dashed else "solid"}
         look = _items(words, alpha=mark.alpha, width=mark.width)
-        return "lines", {"xs": [_floats(mark.x)], "ys": [_floats(mark.y)], **look}
+        return {"xs": [_floats(mark.x)], "ys": [_floats(mark.y)], **look}
     if isinstance(mark, Band):
         xs = np.concatenate([_floats(mark.x), _floats(mark.x)[::-1]])
         ys = np.concatenate([_floats(mark.low), _floats(mark.high)[::-1]])
         look = _items({"colour": mark.colour}, alpha=mark.alpha)
-        return "bands", {"xs": [xs], "ys": [ys], **look}
+        return {"xs": [xs], "ys": [ys], **look}
     if isinstance(mark, Dots):
-        return "dots", _items(
+        return _items(
             {"colour": mark.colour, "marker": mark.marker, "tip": mark.tips},
             x=mark.x,
             y=mark.y,
@@ -110,7 +122,7 @@ def _columns(mark: Mark, x_ends: Ends, y_ends: Ends) -> tuple[str, dict[str, Any
             id=mark.ids,
         )
     if isinstance(mark, Boxes):
-        return "boxes", _items(
+        return _items(
             {"colour": mark.colour, "tip": mark.tips},
             left=mark.left,
             right=mark.right,
@@ -122,6 +134,6 @@ def _columns(mark: Mark, x_ends: Ends, y_ends: Ends) -> tuple[str, dict[str, Any
         packed = np.ascontiguousarray(mark.pixels, dtype=np.uint8).view(np.uint32)[..., 0]
         width, height = mark.right - mark.left, mark.top - mark.bottom
         place = _items({}, x=mark.left, y=mark.bottom, dw=width, dh=height)
-        return "images", {"image": [packed], **place}
+        return {"image": [packed], **place}
     words = {"colour": mark.colour, "text": mark.text, "align": mark.align}
-    return "texts", _items(words, x=mark.x, y=mark.y)
+    return _items(words, x=mark.x, y=mark.y)

@@ -10,6 +10,7 @@ from typing import Any
 from treeyard_playground.toolkit.pieces import piece
 
 VOID_TAGS = frozenset({"input", "br", "hr", "img", "col"})
+SHORT = 200
 
 
 class Html(str):
@@ -26,17 +27,27 @@ def join(*children: Any) -> Html:
 def _inner(children: Iterable[Any]) -> str:
     parts: list[str] = []
     for child in children:
-        if isinstance(child, Html):
+        if type(child) is Html:
             parts.append(child)
         elif isinstance(child, str):
-            parts.append(escape(child))
-        elif child is None or isinstance(child, bool):
+            parts.append(_escaped(child) if len(child) < SHORT else escape(child))
+        elif child is None or child is True or child is False:
             continue
-        elif isinstance(child, Iterable):
+        elif hasattr(child, "__iter__"):
             parts.append(_inner(child))
         else:
             parts.append(escape(str(child)))
     return "".join(parts)
+
+
+# A page repeats most of its words and attributes from one drawing to the next.
+_escaped = functools.lru_cache(2048)(escape)
+
+
+@functools.cache
+def _tag_and_classes(selector: str) -> tuple[str, str]:
+    tag, _, classes = selector.partition(".")
+    return tag, classes.replace(".", " ")
 
 
 @functools.cache
@@ -44,7 +55,6 @@ def _attribute_name(keyword: str) -> str:
     return keyword.rstrip("_").replace("_", "-")
 
 
-# A page repeats most of its attributes from one drawing to the next.
 @functools.lru_cache(2048)
 def _attribute(keyword: str, text: str) -> str:
     return f' {_attribute_name(keyword)}="{escape(text)}"'
@@ -57,10 +67,10 @@ def h(selector: str, /, *children: Any, **attributes: Any) -> Html:
     None leaves an attribute out; so does False, except in ``aria-`` states, which spell it out.
     An element with an `id` keeps its focus and scroll position wherever it moves.
     """
-    tag, _, classes = selector.partition(".")
+    tag, classes = _tag_and_classes(selector)
     if extra := attributes.pop("class_", None):
-        classes = f"{classes} {escape(extra)}".strip()
-    opening = f'{tag} class="{classes.replace(".", " ")}"' if classes else tag
+        classes = f"{classes} {_escaped(extra)}".strip()
+    opening = f'{tag} class="{classes}"' if classes else tag
     for keyword, value in attributes.items():
         if value is None:
             continue

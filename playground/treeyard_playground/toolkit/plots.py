@@ -13,9 +13,26 @@ from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
 from treeyard.wording import clipped
 from treeyard_playground.toolkit.chart_data import LAYERS, Ends, extent, layer_columns
-from treeyard_playground.toolkit.charts import ROLES, Axis, Chart
+from treeyard_playground.toolkit.charts import ROLES, Axis, Chart, Mark
 
 FONT = "system-ui, sans-serif"
+# Bokeh paints these on a canvas of their own, so a marker moves without the axes being repainted.
+OVERLAID = ("rules", "dots", "texts")
+# Bokeh compresses every array that it sends, which takes longer than listing this many numbers.
+LISTED = 40
+
+
+def _lines() -> Any:
+    return models.MultiLine(
+        xs="xs",
+        ys="ys",
+        line_color="colour",
+        line_alpha="alpha",
+        line_width="width",
+        line_dash={"field": "dash"},
+        line_join="round",
+    )
+
 
 GLYPHS: dict[str, Callable[[], Any]] = {
     "images": lambda: models.ImageRGBA(image="image", x="x", y="y", dw="dw", dh="dh"),
@@ -31,15 +48,8 @@ GLYPHS: dict[str, Callable[[], Any]] = {
     "bands": lambda: models.Patches(
         xs="xs", ys="ys", fill_color="colour", fill_alpha="alpha", line_color=None
     ),
-    "lines": lambda: models.MultiLine(
-        xs="xs",
-        ys="ys",
-        line_color="colour",
-        line_alpha="alpha",
-        line_width="width",
-        line_dash={"field": "dash"},
-        line_join="round",
-    ),
+    "lines": _lines,
+    "rules": _lines,
     "dots": lambda: models.Scatter(
         x="x",
         y="y",
@@ -103,11 +113,11 @@ class Plot:
 
     def __init__(self, chart: Chart) -> None:
         self.kind = plot_kind(chart)
-        self._shown: tuple[Chart, bool] | None = None
-        self._columns: dict[str, dict[str, Any]] = {}
-        self._frame: tuple[Any, ...] = ()
-        self._tips: dict[str, list[str]] = {}
-        self._renderers: dict[str, Any] = {}
+        self._chart: Chart | None = None
+        self._look: tuple[Any, ...] = ()
+        self._ends: tuple[Ends, ...] = ()
+        self._dark = False
+        self._layers: dict[str, _Layer] = {}
         self._axes = _build_axis(chart.x), _build_axis(chart.y)
         self._grid = models.Grid(dimension=1, axis=self._axes[1], grid_line_alpha=0.6)
         self.model: Any = models.Plot(
@@ -118,6 +128,7 @@ class Plot:
             below=[self._axes[0]],
             left=[self._axes[1]],
             center=[self._grid],
+            syncable=False,  # The browser would report every change of size.
             title=None,
             toolbar_location=None,
             sizing_mode="stretch_both",
@@ -129,55 +140,82 @@ class Plot:
         )
 
     def show(self, chart: Chart, dark: bool) -> None:
-        if self._shown == (chart, dark):
+        """Change only what differs: Bokeh takes long even to find that a value is the same."""
+        if (chart, dark) == (self._chart, self._dark):
             return
-        self._shown = chart, dark
         colours = {role: pair[dark] for role, pair in ROLES.items()}
-        x_ends, y_ends = extent(chart, "x"), extent(chart, "y")
-        # Bokeh takes long even to find that a value is the one it has.
-        frame = x_ends, y_ends, dark, _look(chart.x), _look(chart.y)
-        if frame != self._frame:
-            self._frame = frame
-            self._draw_frame(chart, x_ends, y_ends, colours)
-        for layer, columns in layer_columns(chart, x_ends, y_ends, colours).items():
-            self._fill(layer, columns)
+        ends, look = (
+            (extent(chart, "x"), extent(chart, "y")),
+            (dark, _look(chart.x), _look(chart.y)),
+        )
+        if ends != self._ends:
+            self.model.x_range.update(start=ends[0][0], end=ends[0][1])
+            self.model.y_range.update(start=ends[1][0], end=ends[1][1])
+        if look != self._look:
+            self._style(chart, colours)
+        n_layers, same_frame = len(self._layers), (ends, dark) == (self._ends, self._dark)
+        for kind, name in LAYERS.items():
+            marks = [mark for mark in chart.marks if isinstance(mark, kind)]
+            if layer := self._layers.get(name):
+                if not same_frame or marks != layer.marks:
+                    layer.fill(marks, layer_columns(marks, *ends, colours))
+            elif marks:
+                self._layers[name] = _Layer(name, marks, layer_columns(marks, *ends, colours))
+        if len(self._layers) > n_layers:
+            layers = (self._layers.get(name) for name in LAYERS.values())
+            self.model.renderers = [layer.renderer for layer in layers if layer]
+        self._chart, self._dark, self._ends, self._look = chart, dark, ends, look
 
-    def _draw_frame(
-        self, chart: Chart, x_ends: Ends, y_ends: Ends, colours: Mapping[str, str]
-    ) -> None:
-        self.model.x_range.update(start=x_ends[0], end=x_ends[1])
-        self.model.y_range.update(start=y_ends[0], end=y_ends[1])
+    def _style(self, chart: Chart, colours: Mapping[str, str]) -> None:
         for model, axis in zip(self._axes, (chart.x, chart.y), strict=True):
             _style_axis(model, axis, colours)
         self._grid.update(
             grid_line_color=colours["line"], visible=chart.y.visible and not chart.y.labels
         )
 
-    def _fill(self, layer: str, columns: dict[str, Any]) -> None:
+
+class _Layer:
+    """One plot's marks of one kind."""
+
+    def __init__(self, name: str, marks: Sequence[Mark], columns: dict[str, Any]) -> None:
+        self._columns: dict[str, Any] = {}
+        self._tips: list[str] = []
+        self._source = models.ColumnDataSource()
+        self.renderer = GlyphRenderer(
+            data_source=self._source,
+            glyph=GLYPHS[name](),
+            name=name,
+            level="overlay" if name in OVERLAID else "glyph",
+        )
+        self.fill(marks, columns)
+
+    def fill(self, marks: Sequence[Mark], columns: dict[str, Any]) -> None:
         """Send only the columns that changed: with many rows, sending is most of the work."""
-        tips = columns.pop("tip", [])
-        if layer not in self._renderers:
-            if not columns:
-                return
-            self._add_renderer(layer, columns)
-        source, old = self._renderers[layer].data_source, self._columns.get(layer, columns)
-        columns = columns or {name: column[:0] for name, column in old.items()}
-        changed = {name: new for name, new in columns.items() if not _same(new, old[name])}
+        tips, old = columns.pop("tip", []), self._columns
+        self.marks = marks
+        self._columns = columns or {name: column[:0] for name, column in old.items()}
+        changed = {
+            name: _sendable(new)
+            for name, new in self._columns.items()
+            if name not in old or not _same(new, old[name])
+        }
         if changed:
             with validate(False):
-                source.data.update(changed)
-        self._columns[layer] = columns
+                self._source.data.update(changed)
         # static/lib/plots.js shows these. As one string they skip Bokeh's item-by-item encoding.
-        if tips != self._tips.get(layer, []):
-            self._tips[layer] = tips
-            source.tags = [json.dumps(tips)] if any(tips) else []
+        if tips != self._tips:
+            self._tips = tips
+            self._source.tags = [json.dumps(tips)] if any(tips) else []
 
-    def _add_renderer(self, layer: str, columns: dict[str, Any]) -> None:
-        source = models.ColumnDataSource(columns)
-        self._renderers[layer] = GlyphRenderer(
-            data_source=source, glyph=GLYPHS[layer](), name=layer
-        )
-        self.model.renderers = [self._renderers[name] for name in LAYERS if name in self._renderers]
+
+def _sendable(column: Any) -> Any:
+    if isinstance(column, list):
+        return [_sendable(item) for item in column] if _holds_arrays(column) else column
+    return column.tolist() if column.dtype == float and len(column) <= LISTED else column
+
+
+def _holds_arrays(column: list[Any]) -> bool:
+    return bool(column) and isinstance(column[0], np.ndarray)
 
 
 def _look(axis: Axis) -> tuple[Any, ...]:
@@ -200,8 +238,8 @@ def _style_axis(model: Any, axis: Axis, colours: Mapping[str, str]) -> None:
 
 def _same(new: Any, old: Any) -> bool:
     if isinstance(new, np.ndarray):
-        return np.array_equal(new, old, equal_nan=True)
-    if new and isinstance(new[0], np.ndarray):
+        return new.shape == old.shape and new.tobytes() == old.tobytes()
+    if _holds_arrays(new):
         return len(new) == len(old) and all(map(_same, new, old))
     return bool(new == old)
 
@@ -232,6 +270,12 @@ class PlotPool:
             self.plots[places[name]].show(chart, dark)
         self._places = places
         return places
+
+    def reserve(self, chart: Chart, dark: bool) -> None:
+        """Have a plot ready for a chart like this one."""
+        if self._spare(chart, ()) is None:
+            self.plots.append(Plot(chart))
+            self.plots[-1].show(chart, dark)
 
     def _spare(self, chart: Chart, taken: Sequence[int]) -> int | None:
         kind = plot_kind(chart)

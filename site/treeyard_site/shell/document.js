@@ -42,8 +42,8 @@ export class BokehDocument {
     this.#views = await Bokeh.embed.add_document_standalone(this.#document, box);
   }
 
-  apply(patches) {
-    for (const patch of patches) this.#document.apply_json_patch(JSON.parse(patch));
+  apply(patch) {
+    this.#document.apply_json_patch(JSON.parse(patch));
   }
 
   remove() {

@@ -82,8 +82,8 @@ export class Session {
         return this.#receive(message.kind, message.payload);
       case "render":
         return this.#queue(() => this.#document.render(message.document));
-      case "patches":
-        return this.#queue(() => this.#document.apply(message.patches));
+      case "patch":
+        return this.#queue(() => this.#document.apply(message.patch));
     }
   }
 

@@ -9,12 +9,7 @@ import panel
 from bokeh.core.json_encoder import serialize_json
 from bokeh.core.serialization import Serializer
 from bokeh.document import Document
-from bokeh.document.events import (
-    ColumnDataChangedEvent,
-    DocumentChangedEvent,
-    DocumentPatchedEvent,
-    MessageSentEvent,
-)
+from bokeh.document.events import DocumentChangedEvent, DocumentPatchedEvent, MessageSentEvent
 from pyodide.ffi import create_once_callable
 
 from treeyard_playground.app import create_app
@@ -30,9 +25,10 @@ class Session:
     def __init__(self, host: BrowserHost, document: Document) -> None:
         self._host = host
         self._document = document
-        self._patches: list[str] = []
-        self._serializer: Serializer | None = None
+        self._events: list[Any] = []
         host.post(type="render", document=serialize_json(document.to_json(deferred=False)))
+        # It remembers every model that it has sent. One serves for good, as none ever leaves.
+        self._serializer = Serializer(references=document.models.synced_references, deferred=False)
         document.on_change(self._record)
 
     def receive(self, kind: str, payload: Any) -> None:
@@ -48,27 +44,16 @@ class Session:
         if event.setter == BROWSER or not isinstance(event, DocumentPatchedEvent):
             return
         # Encode now, while the models are as the event left them; send a turn's changes together.
-        self._patches.append(serialize_json({"events": self._encode(event)}))
+        self._events.append(self._serializer.encode(event))
         if isinstance(event, MessageSentEvent):
             self._flush()  # The browser can act on it while Python goes on.
-        elif len(self._patches) == 1:
+        elif len(self._events) == 1:
             js.queueMicrotask(create_once_callable(self._flush))
 
-    def _encode(self, event: DocumentPatchedEvent) -> Any:
-        # A new serialiser lists every model, and these events cannot have changed that list.
-        if self._serializer and isinstance(event, MessageSentEvent | ColumnDataChangedEvent):
-            return self._serializer.encode([event])
-        models = self._document.models
-        serializer = Serializer(references=models.synced_references, deferred=False)
-        encoded = serializer.encode([event])
-        models.flush_synced(lambda model: not serializer.has_ref(model))
-        self._serializer = serializer
-        return encoded
-
     def _flush(self) -> None:
-        if self._patches:
-            self._host.post(type="patches", patches=self._patches)
-            self._patches = []
+        if self._events:
+            self._host.post(type="patch", patch=serialize_json({"events": self._events}))
+            self._events = []
 
 
 async def start(context: Any, browser: Any) -> Session:

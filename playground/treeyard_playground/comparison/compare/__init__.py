@@ -11,6 +11,6 @@ def render(ws: Workspace) -> Html:
     figures = [h("div.contest", leaderboard.render(ws), curves.render(ws))]
     # What lies below the first screen must not delay the first points of the curves.
     others = results(ws)[1:]
-    if not others or any(each.run.value or each.run.done for each in others):
+    if not others or any(each.run.n_steps > 1 or each.run.done for each in others):
         figures += [regions.render(ws), importance.render(ws)]
     return join(status(ws, leaderboard.cross_validates(ws)), figures)

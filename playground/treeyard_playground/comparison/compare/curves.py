@@ -25,7 +25,7 @@ from treeyard_playground.comparison.settings import ensemble_settings
 from treeyard_playground.comparison.wording import ROW_SETS, error_name, reading
 from treeyard_playground.dataset import dataset, has_test
 from treeyard_playground.toolkit import Html, Workspace, card, derived, h, options, segmented
-from treeyard_playground.toolkit.charts import Axis, Dots, Line, Mark, Rule, chart
+from treeyard_playground.toolkit.charts import Axis, Chart, Dots, Line, Mark, Rule, chart
 
 ROWS: options.Option[Any] = options.choice(
     "curve_rows",
@@ -51,6 +51,12 @@ def error_axis(metric: Metric, rows: str = "", high: float | None = None) -> Axi
     return Axis(
         capital(f"{rows} {error_name(metric)}".strip()), high=high, percent=metric.kind == "share"
     )
+
+
+def likeness(ws: Workspace) -> Chart:
+    """A chart that needs the same plot as this card's."""
+    marks = Rule(y=0), Line([], []), Dots([], [])
+    return Chart(marks, trees_axis(1), error_axis(error_metric(dataset(ws).rows.target)))
 
 
 @derived
