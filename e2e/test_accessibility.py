@@ -3,28 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from e2e.screens import DIALOGS, LESSON, SCREENS, SMALL
 from e2e.shell_checks import orchard
-from treeyard_playground.parts import PARTS
-from treeyard_playground.take_away import OFFERS
 from treeyard_site.bundle.downloads import npm_folder
 
 AXE = "axe-core", "4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745"
-
-# Few trees and rounds, since the markup is the same for many.
-SMALL = "max_depth=2&" + "&".join(
-    f"{name}.n_estimators=5" for name in ("bagging", "forest", "adaboost", "boosting")
-)
-SECTIONS = "open=cut,arithmetic,criteria,merges,surrogates,rows,cp_table,what_if"
-SCREENS = [
-    *(f"view={part.name}" for part in PARTS if part.place == "view" and part.name != "tree"),
-    *(f"panel={part.name}&{SECTIONS}" for part in PARTS if part.place == "side"),
-    *(f"view=export&take={name}" for name in OFFERS if name != "report"),
-    *(f"view=inside&look_at={name}" for name in ("adaboost", "boosting", "instability")),
-    f"criterion=chaid&input=island&{SECTIONS}&detail=full&ccp_alpha=0.1",
-    "form=rules&hide_test=true&lock=criterion",
-    "view=assess&target=body_mass_g",
-]
-LESSON = "lesson=impurity&step=2"
 
 AUDIT = """async () => {
   for (const fold of document.querySelectorAll("#page details")) fold.open = true;
@@ -79,7 +62,7 @@ def test_axe_passes_in_a_lesson_and_on_a_phone(app, audit):
     audit()
 
 
-@pytest.mark.parametrize("name", [part.name for part in PARTS if part.place == "dialog"])
+@pytest.mark.parametrize("name", DIALOGS)
 def test_axe_passes_in_each_dialog(app, audit, name):
     app.click(f"#open-{name}")
     try:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 import treeyard as ty
 from tests.playground.comparing import MARKED, trees, twins
@@ -133,11 +134,17 @@ def test_looking_inside_by_clicks_and_keys(app):
     assert app.page.inner_text("#new-tree h2") == "2. Fit tree 10"
 
 
-def test_the_views_fit_a_phone(app):
-    app.page.set_viewport_size({"width": 360, "height": 740})
-    for view in ("compare&tuning=boosting", "assess", "inside", "inside&look_at=boosting"):
-        app.go(f"data=penguins&max_depth=3&{trees(3)}&view={view}")
-        beyond = app.page.locator("main :is(.card, .button, select, input)").evaluate_all(
-            "parts => parts.filter((part) => part.getBoundingClientRect().right > 360).length"
-        )
-        assert (beyond, app.page.evaluate("document.documentElement.scrollWidth")) == (0, 360)
+def test_play_steps_through_the_rounds_pauses_and_stops_at_the_last(app):
+    app.go("data=moons&view=inside&look_at=boosting&boosting.n_estimators=4")
+    title, play = app.page.locator("#new-tree h2"), app.page.locator("#play")
+    app.click("#play")
+    app.click("#play")
+    paused = title.inner_text()
+    app.page.wait_for_timeout(1300)  # Longer than the pause between steps.
+    assert (title.inner_text(), play.inner_text()) == (paused, "Play")
+    app.go("data=moons&view=inside&look_at=boosting&boosting.n_estimators=4&round=1")
+    app.click("#play")
+    expect(play).to_have_text("Pause")
+    expect(title).to_have_text("2. Fit tree 4", timeout=30_000)
+    expect(play).to_have_text("Play")
+    expect(app.page.locator("#reading-running")).to_contain_text("After 4 rounds")

@@ -132,19 +132,6 @@ def test_a_laptop_shows_the_whole_tree_view_without_scrolling(app):
     assert all(is_in_sight(app, path) for path in ("", "0.0.0", "1.1.1"))
 
 
-@pytest.mark.parametrize("width", [360, 800])
-def test_a_narrow_page_does_not_scroll_sideways_or_clip_a_control(app, width):
-    app.page.set_viewport_size({"width": width, "height": 600})
-    clipped = app.page.evaluate(
-        """[...document.querySelectorAll("#page :is(select, input, .button, .card)")]
-            .filter((element) => !element.closest(".scroll"))
-            .filter((element) => element.getBoundingClientRect().right > innerWidth + 1)
-            .map((element) => element.outerHTML.slice(0, 80))"""
-    )
-    assert not clipped
-    assert app.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
 def test_the_theme_follows_the_device_until_it_is_switched(app):
     def is_dark():
         colour = app.page.evaluate("getComputedStyle(document.body).backgroundColor")

@@ -83,6 +83,7 @@ def render(ws: Workspace, forgiving: bool = False) -> Html:
         None if ws[DIALOG] else _notice(ws),
         id="page",
         data_theme=ws[THEME],
+        data_view=view.name if view and not ws.awaited else None,
     )
 
 

@@ -67,7 +67,7 @@ def test_the_preview_shows_understood_values_and_pages_to_the_end():
 def test_a_target_is_derived_by_threshold_or_logarithm():
     page = view("carseats")
     enter(page, "#threshold", ".5")
-    assert page.find("#target-name").text == "Sales > 0.5"
+    assert page.find("#set-target").find("option", selected="").text == "Sales > 0.5"
     enter(page, "#threshold", "99")
     assert "puts every row in one class" in page.notice
     enter(page, "#task", "value")
@@ -79,7 +79,7 @@ def test_a_target_is_derived_by_threshold_or_logarithm():
     assert 0.45 < dataset(page.ws).rows.y.mean() < 0.55
     enter(page, "#positive", "No")
     enter(page, "#task", "log")
-    assert page.find("#target-name").text == "log(mpg)"
+    assert page.find("#set-target").find("option", selected="").text == "log(mpg)"
 
 
 def test_column_choices_apply_and_travel_in_the_link():

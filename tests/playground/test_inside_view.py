@@ -22,7 +22,7 @@ def test_a_member_opens_with_its_sample_and_the_votes_are_the_members_own():
     page.set("member_nodes", "all")
     assert len(page.find("#member").all("g.leaf")) == forest.member(11).n_leaves
     omitted = np.count_nonzero(forest.repeats(np.array([11]), data.train) == 0)
-    assert f"Out of bag: {omitted} " in page.find("#sample").text
+    assert f"Never (out of bag): {omitted} " in page.find("#sample").text
 
     said = [forest.member(n).predict_values(data.X.take([299])).argmax() for n in range(15)]
     marks = {mark["title"] for mark in page.find(".ballots").all("i")}

@@ -185,8 +185,8 @@ CRITERIA = (
     Criterion(
         "igr",
         "classification",
-        "IGR",
-        "Information gain ratio: divides the gain by how finely the split cuts up the rows.",
+        "Gain ratio",
+        "IGR: divides the information gain by how finely the split cuts up the rows.",
         entropy,
         ratio=True,
     ),

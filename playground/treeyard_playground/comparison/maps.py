@@ -15,6 +15,8 @@ from treeyard.explaining.neighbourhoods import typical_nearby
 from treeyard.explaining.regions import Plane, plane_of
 from treeyard.growing import grow_tree
 from treeyard.settings import TreeSettings
+from treeyard.tree import likeliest
+from treeyard.wording import listed, number, percent
 from treeyard_playground.dataset import DATA, TARGET, dataset
 from treeyard_playground.toolkit import Html, Option, Workspace, derived, h, options, select
 from treeyard_playground.toolkit.charts import Dots, Line, Mark, chart
@@ -118,6 +120,17 @@ def prediction_mark(ws: Workspace, values: np.ndarray, colour: str) -> Mark:
     return replace(mark, colour=colour, width=2.5) if isinstance(mark, Line) else mark
 
 
+def in_words(ws: Workspace, values: np.ndarray) -> str:
+    """What a picture of these predictions shows, to follow "predicts"."""
+    across = " and ".join(inputs(ws))
+    if not (classes := dataset(ws).rows.target.classes):
+        return f"from {number(values.min())} to {number(values.max())} across {across}"
+    shares = np.bincount(likeliest(values)) / len(values)
+    largest = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
+    parts = listed([f"{classes[code]} on {percent(shares[code])}" for code in largest])
+    return f"{parts} of the picture of {across}"
+
+
 def map_chart(ws: Workspace, name: str, marks: Sequence[Mark], summary: str) -> Html:
     """A chart on the shared axes."""
     train = dataset(ws).train
@@ -128,11 +141,13 @@ def map_chart(ws: Workspace, name: str, marks: Sequence[Mark], summary: str) -> 
     return chart(ws, name, marks, x, y, summary=summary, height=None)
 
 
-def pickers(ws: Workspace) -> Html:
+def pickers(ws: Workspace, *others: Html) -> Html:
+    """The controls for what the pictures show, after any `others`."""
     names, shown = dataset(ws).X.names, inputs(ws)
     ups = {NO_INPUT: "The target"} | {name: name for name in names if name != shown[0]}
     return h(
         "div.pickers",
+        others,
         select(ws, ACROSS, {name: name for name in names}, value=shown[0]),
         select(ws, UP, ups, value=(*shown, NO_INPUT)[1]),
         _has_others(ws) and select(ws, OTHERS),

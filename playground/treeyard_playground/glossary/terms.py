@@ -69,8 +69,9 @@ TERMS = (
         over the variation within them. It needs a numeric target."""),
     _term("Gain, information gain", """A node's impurity minus the mean impurity of its branches,
         weighted by their sizes. With entropy it is called information gain."""),
-    _term("Gain ratio, IGR, split information", """Information gain divided by split information,
-        which is the entropy of the branch sizes. It handicaps splits with many small branches."""),
+    _term("Gain ratio, IGR, split information", """IGR, or information gain ratio: the gain
+        divided by split information, which is the entropy of the branch sizes. It handicaps splits
+        with many small branches."""),
     _term("Gini impurity, Gini", """1 − Σ p² over the classes' shares p: the chance of mislabelling
         a random row if its label is drawn at random from the node's mix."""),
     _term("Gradient boosting", """Boosting that fits each tree to the residuals of those before, and
@@ -85,12 +86,17 @@ TERMS = (
         reach it: its training rows' commonest class, or their mean."""),
     _term("Learning rate, shrinkage", """The fraction of each boosted tree that is added to the
         prediction. A lower rate needs more rounds, and often predicts better."""),
+    _term("Level, nominal, ordinal", """One category of an input, such as an island. Nominal levels
+        have no order and may be grouped in any way. Ordinal ones, such as low, medium and high,
+        stay in their order."""),
     _term("Lift", """How many times more positives there are among the top-ranked rows than among
         as many rows picked at random."""),
     _term("Log-loss", """The mean of −ln p, where p is the probability given to a row's true class.
         Lower is better, and a confident mistake costs most."""),
     _term("Logworth", """−log₁₀ of a p-value, so that p = 0.001 is a logworth of 3. Higher means
         stronger evidence. It is not the test statistic."""),
+    _term("MAE", """Mean absolute error: the mean size of a residual, in the target's own units. A
+        few large errors sway it less than they do RMSE."""),
     _term("Missing value, missing", """An empty cell. A tree can send such rows to the side that
         scores best, to a branch of their own, by a surrogate, or down every branch in parts."""),
     _term("MSE", """Mean squared error: the mean of the squared residuals. Lower is better."""),
@@ -111,6 +117,8 @@ TERMS = (
     _term("Precision", "Of the rows called positive, the share that really are."),
     _term("Pruning, pruned", """Removing branches from a grown tree. Stopping the growth early
         instead, by a limit on depth, size or gain, is called pre-pruning."""),
+    _term("R²", """The share of the target's variance that the predictions explain: 1 is perfect,
+        0 is no better than the mean, and below 0 is worse."""),
     _term("Random forest, forest", """Bagging in which every split may use only a fresh random few
         of the inputs, so that the trees differ more. It predicts classes or numbers."""),
     _term("Recall, sensitivity", """Of the rows that really are positive, the share that the model
@@ -134,6 +142,8 @@ TERMS = (
         subtrees. The test rows stay untouched."""),
     _term("Variance", """The mean squared distance of a node's targets from their mean: the impurity
         of a regression tree."""),
+    _term("Within noise", """A gap between two scores that luck in the choice of test rows could
+        explain. It does not show that the models are equally good."""),
 )  # fmt: skip
 
 BY_WORD = {word.lower(): term for term in TERMS for word in (term.name, *term.aliases)}

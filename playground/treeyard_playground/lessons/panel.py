@@ -1,4 +1,4 @@
-"""The running lesson: a column beside every view, or a card above it on a phone."""
+"""The running lesson: a column beside every view, or a sheet along the bottom on a phone."""
 
 from __future__ import annotations
 

@@ -14,9 +14,10 @@ from treeyard_playground.toolkit import (
     stat,
     unless_test_hidden,
 )
+from treeyard_playground.toolkit.term_links import term_button
 
 
-def headline(found: Predictions) -> str:
+def _headline(found: Predictions) -> str:
     """Accuracy, or RMSE for a numeric target."""
     usual = score(found)
     return written(usual.metric, usual.value)
@@ -26,17 +27,17 @@ def headline(found: Predictions) -> str:
 def render(ws: Workspace) -> Html:
     tree, training, test = current_tree(ws), predictions(ws, False), predictions(ws, True)
     assert training is not None
-    metric = "accuracy" if tree.target.classes else "RMSE"
+    metric = "accuracy" if tree.target.classes else term_button("RMSE", "RMSE", tabindex=-1)
     if test is None:
-        tested = stat(f"Test {metric}", "–", "all rows train")
+        tested = stat(("Test ", metric), "–", "all rows train")
     else:
-        value = unless_test_hidden(ws, h("span", headline(test), id="test-score"))
-        tested = stat(f"Test {metric}", value, counted(len(test), "unseen row"))
+        value = unless_test_hidden(ws, h("span", _headline(test), id="test-score"))
+        tested = stat(("Test ", metric), value, counted(len(test), "unseen row"))
     return h(
         "section.card.scores.stats",
         stat(
-            f"Training {metric}",
-            h("span", headline(training), id="training-score"),
+            ("Training ", metric),
+            h("span", _headline(training), id="training-score"),
             counted(len(training)),
         ),
         tested,

@@ -165,16 +165,12 @@ def _describe(part: Part) -> tuple[str, str, bool]:
 @derived
 def _restrictions(ws: Workspace) -> Html:
     import_all_parts()
-    groups: dict[str, list[tuple[str, str, bool]]] = {
-        "Views and panels": [_describe(part) for part in PARTS],
-        "Main controls": [(name, OPTIONS[name].label, True) for name in MAIN_CONTROLS],
-        "Data": [],
-        "Tree": [],
-    }
+    groups: dict[str, list[tuple[str, str, bool]]] = {"Data": [], "Tree": []}
     for option in OPTIONS.values():
         if option.label and option.name not in MAIN_CONTROLS:
             groups.setdefault(option.group, []).append((option.name, option.label, True))
     groups[""] = groups.pop("", [])
+    others = (_ticks(ws, title or "Elsewhere", its) for title, its in groups.items() if its)
     return join(
         tick_box(
             "Hide the test score until it is revealed",
@@ -184,7 +180,9 @@ def _restrictions(ws: Workspace) -> Html:
         ),
         h(
             "div",
-            (_ticks(ws, title or "Other controls", its) for title, its in groups.items() if its),
+            _ticks(ws, "Views and panels", map(_describe, PARTS)),
+            _ticks(ws, "Main controls", ((n, OPTIONS[n].label, True) for n in MAIN_CONTROLS)),
+            fold("Every other control", h("div.nested", others)),
         ),
     )
 
@@ -204,7 +202,9 @@ def _work_file(ws: Workspace) -> Html:
         h(
             "div.row",
             button("Save work file", do(save_work), icon="download", id="save-work"),
-            button("Open one", icon="upload", data_pick_file=True, disabled=ws.locked(DATA.name)),
+            button(
+                "Open work file", icon="upload", data_pick_file=True, disabled=ws.locked(DATA.name)
+            ),
         ),
         h("div.stack.small", fallback),
     )
@@ -219,7 +219,7 @@ def render(ws: Workspace) -> Html:
         f'width="100%" height="720" style="border:0" loading="lazy" sandbox="{SANDBOX}"></iframe>'
     )
     new_tab = h("a.button", icon("open"), "Open in a new tab", href=link, target="_blank")
-    on_click = "Start only when clicked, for pages with several"
+    on_click = "Start on a click (for a page with several frames)"
     return h(
         "div.share",
         h(
@@ -236,7 +236,7 @@ def render(ws: Workspace) -> Html:
         h(
             "div.stack",
             h("h3", "Make it an exercise"),
-            h("p.help", "These ticks change the link and the snippet, not this page."),
+            h("p.help", "Hide or lock parts for whoever opens the link. This page stays as it is."),
             _restrictions(ws),
         ),
     )

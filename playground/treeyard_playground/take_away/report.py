@@ -37,7 +37,7 @@ WORDS: dict[str, Option[str | None]] = {
     name: Option(f"report_{name}", None, str, kept="nowhere") for name in ("author", "remarks")
 }
 WITH_ENSEMBLES = options.flag(
-    "report_ensembles", label="Add the ensembles", kept="link", group="Export"
+    "report_ensembles", label="Add the scores from Compare", kept="link", group="Export"
 )
 
 

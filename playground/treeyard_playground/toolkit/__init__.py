@@ -7,6 +7,7 @@ from treeyard_playground.state.workspace import Workspace
 from treeyard_playground.toolkit import charts
 from treeyard_playground.toolkit.actions import action, do, file_action, sets
 from treeyard_playground.toolkit.blocks import (
+    breakable,
     card,
     fold,
     hides_test,
@@ -19,6 +20,7 @@ from treeyard_playground.toolkit.blocks import (
     unless_test_hidden,
 )
 from treeyard_playground.toolkit.controls import (
+    autoplay,
     button,
     choice_list,
     entry,
@@ -38,6 +40,8 @@ __all__ = [
     "Run",
     "Workspace",
     "action",
+    "autoplay",
+    "breakable",
     "button",
     "card",
     "charts",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -60,6 +61,11 @@ def table(caption: str, head: Sequence[Any], rows: Iterable[Any], *, text_column
         aria_label=caption,
         tabindex=0,
     )
+
+
+def breakable(name: str) -> Html:
+    """A column's name for a narrow cell, which then wraps after _ or . and not inside a word."""
+    return Html("<wbr/>".join(map(join, re.split(r"(?<=[_.])(?=[^\W\d])", name))))
 
 
 def percentage(share: float, digits: int = 1) -> str:

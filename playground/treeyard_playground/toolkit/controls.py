@@ -52,6 +52,11 @@ def shortcut(key: str, label: str, call: str) -> Html:
     return button(label, call, key=key, hidden=True)
 
 
+def autoplay(call: str) -> Html:
+    """While this is on the page, autoplay.js makes the call about once a second."""
+    return h("button", type="button", hidden=True, id="autoplay", data_do=call)
+
+
 def field(name: str, label: str, widget: Html, help: str = "", shown: Any = None) -> Html:
     """A label, with the current value if `shown`, over the widget whose id is `name`."""
     return h(

@@ -26,6 +26,7 @@ EVERYDAY = {
     "missing",
     "training rows",
     "leaves",
+    "level",
 }
 
 

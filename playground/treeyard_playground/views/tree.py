@@ -6,7 +6,7 @@ from treeyard_playground.frame import contained, tabs
 from treeyard_playground.panels import canvas, scores
 from treeyard_playground.parts import PANEL, Part, open_part, parts_at
 from treeyard_playground.toolkit import Html, Workspace, button, h, sets
-from treeyard_playground.workbench.widening import widener
+from treeyard_playground.workbench.widening import WIDE, widener
 
 
 def _panel(ws: Workspace, part: Part) -> Html:
@@ -17,7 +17,7 @@ def _panel(ws: Workspace, part: Part) -> Html:
 def render(ws: Workspace) -> Html:
     tools = [contained(ws, part) for part in parts_at(ws, "tools")]
     if ws[canvas.ENLARGED]:
-        return h("div.workbench.enlarged", scores.render(ws), canvas.render(ws, tools))
+        return h("div.workbench.alone.enlarged", scores.render(ws), canvas.render(ws, tools))
     if any(part.name == "inspector" for part in parts_at(ws, "side")):
         # For narrow pages, where the panel that a click on a node fills is out of sight.
         look = sets(PANEL, "inspector")
@@ -42,4 +42,7 @@ def render(ws: Workspace) -> Html:
             tabindex=0,
         ),
     )
-    return h("div.workbench", scores.render(ws), canvas.render(ws, tools), docks, side)
+    layout = "alone" if side is None else "wide" * ws[WIDE]
+    return h(
+        "div.workbench", scores.render(ws), canvas.render(ws, tools), docks, side, class_=layout
+    )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from treeyard.editing import Edit, grow_step
 from treeyard.errors import TreeyardError
 from treeyard.tree import Path, Tree
@@ -16,7 +18,17 @@ from treeyard_playground.model import (
     selected_node,
 )
 from treeyard_playground.parts import PANEL, VIEW
-from treeyard_playground.toolkit import Html, Workspace, action, derived, do, h, options, sets
+from treeyard_playground.toolkit import (
+    Html,
+    Workspace,
+    action,
+    autoplay,
+    derived,
+    do,
+    h,
+    options,
+    sets,
+)
 from treeyard_playground.workbench.figures import figure
 from treeyard_playground.workbench.focus import edit_button, edit_selected, node_study
 from treeyard_playground.workbench.node_summary import node_summary
@@ -88,15 +100,16 @@ def _commentary(ws: Workspace, tree: Tree) -> str:
         return "Each step makes the split that helps most right now."
     if tree.root.is_leaf:
         return "The settings allow no split, but you can make one below."
-    return "Every leaf has met a stopping rule. Play starts again."
+    return "The tree is complete. Play regrows it, one split at a time."
 
 
 def _algorithm(ws: Workspace) -> Html:
     tree, playing = current_tree(ws), ws[PLAYING]
     is_done, is_bare = next_split(ws) is None, not tree.root.all_children
+    # Where the panel is under the tree, these scroll the tree into sight above them.
+    driver = partial(edit_button, ws, data_reveal=".greedy")
     buttons = (
-        edit_button(
-            ws,
+        driver(
             "Bare root",
             do(start_afresh),
             is_bare,
@@ -104,16 +117,13 @@ def _algorithm(ws: Workspace) -> Html:
             key="z",
             help="Start again with no splits",
         ),
-        edit_button(
-            ws, "Step", do(take_step), is_done, kind="small", icon="step", id="step", key="."
-        ),
-        edit_button(
-            ws,
+        driver("Step", do(take_step), is_done, kind="small", icon="step", id="step", key="."),
+        driver(
             "Pause" if playing else "Play",
             sets(PLAYING, False) if playing else do(play),
             is_done and is_bare,
             icon="pause" if playing else "play",
-            kind="small",
+            kind="primary small",
             key="p",
             id="play",
         ),
@@ -122,8 +132,7 @@ def _algorithm(ws: Workspace) -> Html:
         "div.stack.greedy",
         h("div.row", buttons),
         h("p.help", _commentary(ws, tree), role="status", id="commentary"),
-        playing
-        and h("button", type="button", hidden=True, id="autoplay", data_do=do(keep_playing)),
+        playing and autoplay(do(keep_playing)),
     )
 
 

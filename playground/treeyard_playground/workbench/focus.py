@@ -109,4 +109,5 @@ def use_button(ws: Workspace, candidate: Candidate, **attributes: Any) -> Html:
     label = "This split is in use" if in_use else "Split here"
     if not in_use and not candidate.study.node.is_leaf:
         label = "Use this split instead"
-    return edit_button(ws, label, do(use_focus), in_use, kind="primary", key="s", **attributes)
+    kind = "" if in_use else "primary"
+    return edit_button(ws, label, do(use_focus), in_use, kind=kind, key="s", **attributes)

@@ -120,7 +120,7 @@ def statement(name: Any, *right: Any, final: bool = False) -> Html:
     """``name = …``, set as an equation. The `final` one of a working stands out."""
     return h(
         "div.equation",
-        h("span.subject", name, " = "),
+        h("span.defined", name, " = "),
         h("span.working", right),
         class_="final" if final else None,
     )

@@ -29,6 +29,7 @@ from treeyard_playground.toolkit import (
 from treeyard_playground.workbench.figures import without_dust
 
 OPEN = options.names("open", kept="link")
+LONGEST_SPLIT = 44
 
 
 @action
@@ -104,10 +105,16 @@ def shortened(text: str, most: int = 60) -> Html:
 
 
 def split_text(conditions: list[Condition]) -> Html:
-    """A split in few words: "≤ 4.5", or "sunny | rain | overcast"."""
-    if len(conditions) == 2 and not conditions[0].feature.levels:
-        return join(conditions[0].label)
-    return shortened(" | ".join(condition.label for condition in conditions), 44)
+    """A split in few words: "≤ 4.5", "sunny | rain | overcast" or "in 6 branches"."""
+    labels = [condition.label for condition in conditions]
+    if len(labels) == 2 and not conditions[0].feature.levels:
+        return h("span.cut", labels[0])
+    if len(whole := " | ".join(labels)) <= LONGEST_SPLIT:
+        return join(whole)
+    brief = f"in {len(labels)} branches"
+    if len(labels) == 2:
+        brief = " | ".join(clipped(label, LONGEST_SPLIT // 2) for label in labels)
+    return h("span", brief, title=whole)
 
 
 def measure_name(found: NodeStudy) -> str:

@@ -115,7 +115,13 @@ def test_what_another_program_cannot_do_is_named():
     tree = fit_tree(data.train, TreeSettings(**preset("c45")))
     for write in (scikit_learn_script, rpart_script):
         said = " ".join(write(tree, data, edited=True).differences)
-        for words in ("no IGR", "Pessimistic", "each level a branch", "missing values", "by hand"):
+        for words in (
+            "no Gain ratio",
+            "Pessimistic",
+            "each level a branch",
+            "missing values",
+            "by hand",
+        ):
             assert words in said
 
 

@@ -23,6 +23,7 @@ from treeyard_playground.toolkit import (
     Html,
     Run,
     Workspace,
+    breakable,
     card,
     derived,
     h,
@@ -77,7 +78,9 @@ def render(ws: Workspace) -> Html:
         return meter(who, value / longest, _amount(ws, value, longest))
 
     columns = [each.contender for each in found]
-    body = ([names[i], *(cell(who, i) for who in columns)] for i in order[:INPUTS_LISTED])
+    body = (
+        [breakable(names[i]), *(cell(who, i) for who in columns)] for i in order[:INPUTS_LISTED]
+    )
     head = ["Input", *(who.named() for who in columns)]
     more = len(names) - INPUTS_LISTED
     return card(

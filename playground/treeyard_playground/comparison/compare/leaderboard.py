@@ -65,16 +65,17 @@ CROSS_VALIDATE = options.flag(
     kept="link",
 )
 
-GLOSSARY = {
+MEANINGS = {
     "Training": "The rows that the model learned from. This score flatters a flexible model.",
     "Out-of-bag": "Each training row, predicted only by the trees whose samples omitted it.",
     "Cross-validated": f"Each training row, predicted by a model refitted on the other "
     f"{FOLDS - 1} of {FOLDS} folds. Its intervals are approximate, as the folds share rows.",
     "Test": "Rows that no model has seen. Tuning until this score rises flatters it too.",
     "95% interval": "Where the score on very many rows like these probably lies.",
-    "Against the best": "A paired test on the same rows, at the 5% level: McNemar's for accuracy, "
-    "DeLong's for AUC, otherwise a t-test. Models tend to fail on the same rows, so a gap can be "
-    "real even though intervals overlap. The best of several is also partly lucky.",
+    "Against the best": "“Within noise” is a gap that luck in the choice of rows could explain. "
+    "It comes from a paired test at the 5% level: McNemar's for accuracy, DeLong's for AUC, "
+    "otherwise a t-test. Models tend to fail on the same rows, so a gap can be real even though "
+    "intervals overlap. The best of several is also partly lucky.",
 }
 
 
@@ -113,7 +114,8 @@ def render(ws: Workspace) -> Html:
     )
     listed = [who for who in suited(ws) if who in found or not ws.hidden(LEFT_OUT.name)]
     body = (_rows(ws, board, who, found.get(who)) for who in listed)
-    terms = ((h("dt", term), h("dd", meaning)) for term, meaning in GLOSSARY.items())
+    meanings = {board.metric.label: board.metric.help} | MEANINGS
+    terms = ((h("dt", term), h("dd", meaning)) for term, meaning in meanings.items())
     return card(
         "Which model predicts best?",
         why_no_test(ws),
@@ -175,8 +177,10 @@ def _summary(ws: Workspace, who: Contender, found: Result | None) -> Html:
             aria_label=f"{who.label} settings: {words}",
         )
     if isinstance(model, Tree):
-        by_hand = ", edited by hand" * (who is MINE and bool(ws[EDITS]))
-        return h("small.summary", counted(model.n_leaves, "leaf", "leaves") + by_hand)
+        # Without this, a pruned tree seems to ignore the Depth slider above it.
+        pruned = ", pruned" * (not model.nodes.live.all())
+        how = ", edited by hand" if who is MINE and ws[EDITS] else pruned
+        return h("small.summary", counted(model.n_leaves, "leaf", "leaves") + how)
     if model is None:
         return h("small.summary", "\u00a0")
     classes = dataset(ws).rows.target.classes
@@ -239,7 +243,7 @@ def _against_the_best(standing: Standing | None, validated: Judged | None) -> Ht
     chance = "p < 0.001" if gap.p_value < 0.001 else f"p = {gap.p_value:.2g}"
     label = "Within noise" if gap.within_noise else "Behind"
     return h(
-        "span.chip", label, class_="behind" * (not gap.within_noise), title=f"{chance}, {gap.test}"
+        "span.chip", label, class_="warning" * (not gap.within_noise), title=f"{chance}, {gap.test}"
     )
 
 

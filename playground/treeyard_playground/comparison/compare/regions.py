@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from treeyard.wording import counted
+from treeyard.wording import capital, counted
 from treeyard_playground.comparison import maps
 from treeyard_playground.comparison.contenders import BASELINE, ENSEMBLES, FULL, Contender, entered
 from treeyard_playground.comparison.results import result
@@ -29,10 +29,10 @@ def _values(ws: Workspace, who: Contender) -> np.ndarray | None:
 @derived
 def _panel(ws: Workspace, who: Contender) -> Html:
     if (values := _values(ws, who)) is None:
-        drawn = h("p.awaited", "Not ready yet")
+        drawn = h("p.awaited", "Still being worked out…")
     else:
         marks = [maps.prediction_mark(ws, values, who.colour), maps.dots(ws)]
-        summary = f"What {who.noun} predicts across {' and '.join(maps.inputs(ws))}."
+        summary = f"{capital(who.noun)} predicts {maps.in_words(ws, values)}."
         drawn = maps.map_chart(ws, f"map-{who.key}", marks, summary)
     return h("div.map", h("h3", who.named()), drawn, id=f"map-of-{who.key}")
 

@@ -9,8 +9,11 @@ from treeyard_playground.comparison.contenders import (
     CONTENDERS,
     ENSEMBLES,
     FOREST,
+    LEFT_OUT,
     Contender,
     entered,
+    entry_box,
+    suited,
 )
 from treeyard_playground.comparison.inside import (
     alikeness,
@@ -38,7 +41,11 @@ SUBJECT = options.choice(
 def render(ws: Workspace) -> Html:
     offered = {who.key: who.label for who in entered(ws) if who in ENSEMBLES}
     if not offered:
-        return note("No ensemble is in the comparison. Tick one in the Compare view.")
+        remedy = not (ws.locked(LEFT_OUT.name) or ws.hidden(LEFT_OUT.name)) and h(
+            "div.row", (entry_box(ws, who) for who in suited(ws) if who in ENSEMBLES)
+        )
+        reason = "Every ensemble has been left out." + " Tick one to look inside it." * bool(remedy)
+        return card("Nothing to look inside", h("p", reason), remedy, class_="prompt")
     offered[INSTABILITY] = SUBJECT.choices[INSTABILITY]
     subject = ws[SUBJECT] if ws[SUBJECT] in offered else next(iter(offered))
     # The usual bar is left out: its settings are My tree's, and would pass for the ensemble's.

@@ -16,7 +16,16 @@ from treeyard_playground.comparison.results import Result, floating, progress_ba
 from treeyard_playground.comparison.settings import inputs_per_split
 from treeyard_playground.comparison.wording import error_name, meter, reading
 from treeyard_playground.dataset import dataset
-from treeyard_playground.toolkit import Html, Workspace, card, derived, join, percentage, table
+from treeyard_playground.toolkit import (
+    Html,
+    Workspace,
+    breakable,
+    card,
+    derived,
+    join,
+    percentage,
+    table,
+)
 
 ROOTS_LISTED = 8
 
@@ -46,7 +55,10 @@ def _roots(ws: Workspace, fitted: list[Result]) -> Html:
     total = np.sum([*shares.values()], axis=0)
     order = [index for index in np.argsort(-total, kind="stable")[:ROOTS_LISTED] if total[index]]
     body = (
-        [names[i], *(meter(who, own[i], percentage(own[i], 0)) for who, own in shares.items())]
+        [
+            breakable(names[i]),
+            *(meter(who, own[i], percentage(own[i], 0)) for who, own in shares.items()),
+        ]
         for i in order
     )
     head = ["At the root", *(who.named() for who in shares)]

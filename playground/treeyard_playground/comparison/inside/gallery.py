@@ -44,7 +44,7 @@ WHOLE = options.choice(
 TOP_LEVELS = 3
 PER_PAGE = 10
 SQUARES, SQUARES_ACROSS = 360, 30
-TIMES = ("Out of bag", "Once", "Twice", "3 or more")
+TIMES = ("Never (out of bag)", "Once", "Twice", "3 or more")
 
 
 def member(ws: Workspace, who: Contender) -> int:
@@ -100,7 +100,7 @@ def render(ws: Workspace, who: Contender) -> Html:
             name="gallery",
         ),
         tools=(
-            h("span.muted.small", f"{first:,} to {last:,} of {model.n_trees:,}"),
+            h("span.muted.small", f"{first:,}–{last:,} of {model.n_trees:,}"),
             turn("Previous trees", first - PER_PAGE),
             turn("Next trees", last + 1),
         ),
@@ -153,7 +153,7 @@ def _sample(ws: Workspace, who: Contender, number: int) -> Html:
     name = error_name(metric)
     return card(
         f"The sample behind tree {number}",
-        h("div.legend", keys),
+        h("div.legend", h("b", "Rows drawn"), keys),
         _squares(times[:SQUARES]),
         h(
             "div.stats",

@@ -108,16 +108,7 @@ def _on_plane(ws: Workspace, who: Contender, index: int) -> np.ndarray:
 def render(ws: Workspace) -> Html:
     rival = _rival(ws)
     runs = {who: stability(ws, who) for who in (FULL, rival)}
-    controls = h(
-        "section.card.scrubber",
-        stepper(ws, RESAMPLE, ws[RESAMPLE], RESAMPLES),
-        h(
-            "div.pickers",
-            select(ws, RIVAL, {who.key: who.label for who in _rivals(ws)}, value=rival.key),
-            maps.pickers(ws),
-        ),
-        aria_label="Resample and axes",
-    )
+    rivals = select(ws, RIVAL, {who.key: who.label for who in _rivals(ws)}, value=rival.key)
     introduction = h(
         "p.reading.lead",
         f"What if the data had come out a little differently? Each resample draws {_size(ws):,} "
@@ -127,7 +118,13 @@ def render(ws: Workspace) -> Html:
     failure = next((run.error for run in runs.values() if run.error), "")
     figures = h("div.figures.round", (_panel(ws, who) for who in runs), _spread(ws, rival))
     bar = floating(progress_bar("Refitting", runs.values()))
-    return join(introduction, controls, note(failure, kind="warning") if failure else figures, bar)
+    return join(
+        introduction,
+        stepper(ws, RESAMPLE, ws[RESAMPLE], RESAMPLES),
+        note(failure, kind="warning") if failure else figures,
+        maps.pickers(ws, rivals),
+        bar,
+    )
 
 
 @derived
@@ -161,7 +158,9 @@ def _panel(ws: Workspace, who: Contender) -> Html:
         figure = (
             stat("Rows that change class", percentage(found.changed or 0), "between two resamples")
             if dataset(ws).rows.target.classes
-            else stat("A prediction's spread", number(found.spread() or 0), "SD over the resamples")
+            else stat(
+                "A prediction's spread", number(found.spread() or 0), "its standard deviation"
+            )
         )
     return card(
         who.named(),

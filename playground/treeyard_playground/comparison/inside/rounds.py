@@ -59,17 +59,6 @@ def _grown_on(ws: Workspace, who: Contender) -> tuple[Rows, maps.Plotted]:
 @derived
 def render(ws: Workspace, who: Contender) -> Html:
     model, now = result(ws, who).model, current_round(ws, who)
-    classes = dataset(ws).rows.target.classes
-    per_class = model.trees_per_round > 1
-    picker = per_class and select(
-        ws, CLASS, {c: c for c in classes}, value=classes[_class_code(ws)]
-    )
-    controls = h(
-        "section.card.scrubber",
-        stepper(ws, ROUND, now, model.n_rounds),
-        h("div.pickers", picker, maps.pickers(ws)),
-        aria_label="Round and axes",
-    )
     given = (
         _weights(ws, who, model, now)
         if isinstance(model, AdaBoost)
@@ -82,7 +71,7 @@ def render(ws: Workspace, who: Contender) -> Html:
         _running(ws, who, now),
         class_="deep" * (model.tree_settings.max_depth > 2),
     )
-    return join(controls, panels)
+    return join(stepper(ws, ROUND, now, model.n_rounds), panels, maps.pickers(ws))
 
 
 def _sized(rows: Rows, shown: maps.Plotted, sizes: np.ndarray) -> Dots:
@@ -175,10 +164,15 @@ def _new_tree(ws: Workspace, who: Contender, now: int) -> Html:
             * (per_round > 1),
         ]
     svg = draw_tree(tree, legend=False, max_nodes=NODES_DRAWN, themed=True).svg
+    classes = dataset(ws).rows.target.classes
+    picker = per_round > 1 and h(
+        "div.pickers", select(ws, CLASS, {c: c for c in classes}, value=classes[_class_code(ws)])
+    )
     return card(
         f"2. Fit tree {now}",
         diagram("round", svg, subject=f"{who.key} {now}"),
         reading(*sentences, name="new-tree"),
+        tools=picker,
         id="new-tree",
     )
 

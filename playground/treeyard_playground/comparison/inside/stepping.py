@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from treeyard_playground.dataset import DATA, TARGET
 from treeyard_playground.parts import VIEW
 from treeyard_playground.state.options import OPTIONS
@@ -10,6 +12,7 @@ from treeyard_playground.toolkit import (
     Option,
     Workspace,
     action,
+    autoplay,
     button,
     do,
     h,
@@ -40,14 +43,11 @@ def keep_playing(ws: Workspace, name: str, last: int) -> None:
 
 
 def _player(ws: Workspace, option: Option[int], last: int) -> Html:
+    main = partial(button, kind="primary", key="p", id="play", disabled=ws.locked(option.name))
     if ws[PLAYED] != option.name:
-        call, locked = do(play, option.name, last), ws.locked(option.name)
-        return button("Play", call, kind="icon", icon="play", key="p", id="play", disabled=locked)
-    return join(
-        button("Pause", sets(PLAYED, ""), kind="icon", icon="pause", key="p", id="play"),
-        # workbench.js presses this about once a second.
-        h("button", id="autoplay", hidden=True, data_do=do(keep_playing, option.name, last)),
-    )
+        return main("Play", do(play, option.name, last), icon="play")
+    pause = main("Pause", sets(PLAYED, ""), icon="pause")
+    return join(pause, autoplay(do(keep_playing, option.name, last)))
 
 
 def step_button(ws: Workspace, option: Option[int], label: str, to: int, last: int) -> Html:
@@ -69,9 +69,10 @@ def stepper(ws: Workspace, option: Option[int], value: int, last: int) -> Html:
     stops = sorted({*range(1, last, -(-last // MOST_STOPS)), value, last})
     noun = option.label.lower()
     return h(
-        "div.stepper",
+        "section.card.stepper",
         _player(ws, option, last),
         step_button(ws, option, f"Previous {noun}", value - 1, last),
         slider(ws, option, stops, value=value, shown=f"{value:,} of {last:,}"),
         step_button(ws, option, f"Next {noun}", value + 1, last),
+        aria_label=f"Step through each {noun}",
     )

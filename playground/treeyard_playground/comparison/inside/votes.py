@@ -105,14 +105,16 @@ def render(ws: Workspace, who: Contender) -> Html:
             row.table.features[:INPUTS_LISTED], row.table.values[:, 0], strict=False
         )
     )
+    # The other views name a row by its line, which counts the header too.
+    place = f"This row, on line {data.lines[position]:,},"
     return card(
         "The vote on one row" if row.target.classes else "The answers for one row",
         figure,
         reading(
             *sentences,
-            "It is a test row, new to every tree."
+            f"{place} is a test row, new to every tree."
             if is_test
-            else f"It is a training row, seen by {counted(seen.sum(), 'tree')} (hollow).",
+            else f"{place} is a training row, seen by {counted(seen.sum(), 'tree')} (hollow).",
             name="votes",
         ),
         fold("This row's inputs", h("dl.terms", inputs)),

@@ -8,6 +8,10 @@ const LARGEST_FIT = 1.35;
 const LARGEST = 3;
 const UNREADABLE = 0.45;
 const READABLE = 0.85;
+// In a window this narrow, a small tree opens large enough to read, and a finger slides it along.
+const PHONE_WIDTH = 420;
+const PHONE_SCALE = 0.8;
+const MOST_SCREENS_ACROSS = 2.5;
 
 export class Camera {
   #window;
@@ -17,8 +21,9 @@ export class Camera {
   x = 0;
   y = 0;
   scale = 1;
-  /** Until the user zooms in, the whole drawing is kept in sight as it or its window changes. */
+  /** Until the user zooms or pans, the drawing is refitted as it or its window changes. */
   #follows = true;
+  #wantsWhole = false;
 
   constructor(window) {
     this.#window = window;
@@ -38,10 +43,21 @@ export class Camera {
     return this.#window.querySelector("svg");
   }
 
-  get #fittingScale() {
+  /** The scales at which the drawing fills the window's width, and its height. */
+  get #room() {
     const { width, height } = this.#svg.viewBox.baseVal;
-    const room = [(this.#width - 2 * PADDING) / width, (this.#height - 2 * PADDING) / height];
-    return clamp(Math.min(...room), 0.002, LARGEST_FIT * Math.max(1, this.#height / 620));
+    return [(this.#width - 2 * PADDING) / width, (this.#height - 2 * PADDING) / height];
+  }
+
+  get #fittingScale() {
+    return clamp(Math.min(...this.#room), 0.002, LARGEST_FIT * Math.max(1, this.#height / 620));
+  }
+
+  get #restingScale() {
+    const [across, down] = this.#room;
+    const readable = Math.min(PHONE_SCALE, down);
+    const slides = this.#width < PHONE_WIDTH && !this.#wantsWhole && readable < MOST_SCREENS_ACROSS * across;
+    return Math.max(this.#fittingScale, slides && readable > UNREADABLE ? readable : 0);
   }
 
   /** Whether all of the drawing is in sight. */
@@ -50,18 +66,24 @@ export class Camera {
   }
 
   refresh() {
-    this.scale = this.#follows ? this.#fittingScale : Math.max(this.scale, this.#fittingScale);
+    this.scale = this.#follows ? this.#restingScale : Math.max(this.scale, this.#fittingScale);
+    if (this.#follows && !this.seesAll) {
+      const top = this.place(this.#svg.querySelector(".tree-node"));
+      this.x += (this.#width - top.width) / 2 - top.x;
+    }
     this.#apply();
   }
 
-  fit() {
-    this.#follows = true;
+  /** Go back to how a drawing opens or, if `whole`, show all of it however small that makes it. */
+  fit(whole = false) {
+    [this.#follows, this.#wantsWhole] = [true, whole];
     this.refresh();
   }
 
   moveBy(dx, dy) {
     this.x += dx;
     this.y += dy;
+    this.#follows &&= this.seesAll;
     this.#apply();
   }
 
@@ -76,7 +98,7 @@ export class Camera {
     this.x = x - ((x - this.x) * scale) / this.scale;
     this.y = y - ((y - this.y) * scale) / this.scale;
     this.scale = scale;
-    this.#follows = this.seesAll;
+    this.#follows = this.#wantsWhole = this.seesAll;
     this.#apply();
   }
 
@@ -107,6 +129,7 @@ export class Camera {
     classList.add("placed");
     classList.toggle("distant", this.scale < UNREADABLE);
     classList.toggle("pannable", !this.seesAll);
+    classList.toggle("tall", this.scale > this.#room[1] * 1.001);
     style.transform = `translate(${this.x}px, ${this.y}px) scale(${this.scale})`;
   }
 }

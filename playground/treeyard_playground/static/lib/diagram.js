@@ -17,7 +17,7 @@ export function watchDiagrams(gestures) {
     if (!button) return;
     const { camera } = diagrams.get(button.closest(".diagram").querySelector(".diagram-window"));
     const move = button.dataset.camera;
-    if (move === "fit") camera.fit();
+    if (move === "fit") camera.fit(true);
     else camera.zoomBy(move === "plus" ? ZOOM_STEP : 1 / ZOOM_STEP);
   });
 }

@@ -5,6 +5,7 @@ import { showTip } from "./tips.js";
 
 const PICKING_REACH = 28;
 const TIP_REACH = 12;
+const FINGER_SLOP = 8;
 // Plots out of sight are painted once drawings have paused for this many milliseconds.
 const CATCH_UP = 250;
 
@@ -120,11 +121,17 @@ export class Plots {
       this.#channel.send(slot.dataset.point, [point], { replaces: slot.id, drag });
     };
     const release = new AbortController();
-    addEventListener("pointermove", report, { signal: release.signal });
-    for (const type of ["pointerup", "pointercancel"]) {
-      addEventListener(type, () => release.abort(), { signal: release.signal });
-    }
-    report(press);
+    const on = (type, handle) => addEventListener(type, handle, { signal: release.signal });
+    // A finger may be setting out to scroll the page, so it counts once it goes sideways or lifts.
+    let counts = press.pointerType !== "touch";
+    on("pointermove", (event) => {
+      const [dx, dy] = [event.clientX - press.clientX, event.clientY - press.clientY].map(Math.abs);
+      counts ||= dx > Math.max(dy, FINGER_SLOP);
+      if (counts) report(event);
+    });
+    on("pointerup", (event) => counts || report(event));
+    for (const type of ["pointerup", "pointercancel"]) on(type, () => release.abort());
+    if (counts) report(press);
   }
 }
 

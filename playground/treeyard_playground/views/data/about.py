@@ -75,5 +75,5 @@ def _file_controls(ws: Workspace) -> Html:
             id="has-header",
             disabled=ws.locked(DATA.name),
         ),
-        h("p.muted.small", "Your file stays in this tab. After correcting it, open it again."),
+        h("p.muted.small", "Your file never leaves this tab. If you edit it, open it again."),
     )

@@ -63,7 +63,6 @@ def render(ws: Workspace) -> Html:
         "What to predict",
         h("div.data-pair", target_picker(ws), _positive(ws, data)),
         h("div.data-pair.wide-first", task, threshold),
-        tools=h("span.muted", data.rows.target.name, id="target-name"),
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from treeyard.explaining import Candidate, NodeStudy
 from treeyard.wording import listed
-from treeyard_playground.toolkit import Html, Workspace, derived, h, join, note, table
+from treeyard_playground.toolkit import Html, Workspace, breakable, derived, h, join, note, table
 from treeyard_playground.workbench.figures import ranking
 from treeyard_playground.workbench.focus import node_study
 from treeyard_playground.workbench.pieces import split_text, worth_of
@@ -39,6 +39,12 @@ def _verdict(camps: list[list[Candidate]]) -> Html:
     return note(h("b", opening), lines, kind="warning")
 
 
+def _heading(found: NodeStudy) -> Html:
+    """The criterion over its unit, in two short lines."""
+    unit = found.measure.removeprefix("gain ")
+    return join(found.criterion.label.removesuffix(f" {unit}"), " ", h("small", unit))
+
+
 @derived
 def render(ws: Workspace) -> Html:
     own = node_study(ws)
@@ -65,15 +71,12 @@ def render(ws: Workspace) -> Html:
     rows = (
         h(
             "tr",
-            h("td", name, title=name),
+            h("td", breakable(name)),
             (column.get(name, h("td.num", "–")) for column in columns),
         )
         for name in names
     )
-    head = [
-        join(found.criterion.label, h("small", found.measure.removeprefix("gain ")))
-        for found in studies
-    ]
+    head = map(_heading, studies)
     return join(
         _verdict(camps),
         h(

@@ -11,7 +11,7 @@ from treeyard.explaining.arithmetic import Part
 from treeyard.export.palette import class_colour
 from treeyard.export.summaries import Summaries
 from treeyard.wording import counted
-from treeyard_playground.toolkit import Html, h, swatch, table
+from treeyard_playground.toolkit import Html, breakable, h, swatch, table
 from treeyard_playground.workbench.figures import figure, without_dust
 from treeyard_playground.workbench.formulas import step
 from treeyard_playground.workbench.pieces import shortened
@@ -48,7 +48,7 @@ def class_table(candidate: Candidate, caption: str, cells: np.ndarray, totals: b
             [*labels, "All"],
         )
     rows = ([label, *map(write, line)] for label, line in zip(labels, cells.tolist(), strict=True))
-    shown = table(caption, [candidate.feature.name, *head], rows)
+    shown = table(caption, [breakable(candidate.feature.name), *head], rows)
     return h("div.tight", shown, class_="totalled" if totals else None)
 
 
@@ -62,7 +62,7 @@ def _mean_table(candidate: Candidate) -> Html:
         return [shortened(label, 30), write(part.weight), mean, figure(squares)]
 
     rows = map(row, (condition.label for condition in candidate.conditions), terms.branches)
-    head = [candidate.feature.name, "Rows", "Mean", "SSE"]
+    head = [breakable(candidate.feature.name), "Rows", "Mean", "SSE"]
     return h("div.tight", table("Rows by branch", head, [*rows, row("Unsplit", terms.parent)]))
 
 

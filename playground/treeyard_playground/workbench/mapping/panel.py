@@ -45,6 +45,7 @@ from treeyard_playground.workbench.regions import (
 
 ACROSS = options.text("map_x", label="Across", kept="link", follows=(DATA, TARGET))
 UP = options.text("map_y", label="Up", kept="link", follows=(DATA, TARGET))
+REGIONS_NAMED = 6
 
 
 @derived
@@ -75,7 +76,7 @@ def _slice(ws: Workspace) -> tuple[Tree, Plane, str]:
         return (
             tree,
             plane,
-            f"Other inputs are held at the case's: {held_text(plane, others)}." * bool(others),
+            f"The ring is the case, which also has {held_text(plane, others)}." * bool(others),
         )
     plane, node = plane_of(table, names, 1, np.full(len(table.features), np.nan)), selected_node(ws)
     holding = f"Where it asks about {listed(others, 3)}, the map follows most of the rows there"
@@ -92,10 +93,26 @@ def _outlines(
     return x, np.column_stack([bottom, bottom, top, top, bottom, gap]).ravel()
 
 
-def _region_marks(ws: Workspace, tree: Tree, plane: Plane) -> list[charts.Mark]:
+def _in_words(ws: Workspace, tree: Tree, regions: Regions) -> str:
+    """What is predicted where, for the regions of the leaves with most rows."""
+    leaves = np.unique(regions.node[regions.node >= 0])
+    if not len(leaves):
+        return "Everywhere on it, the tree blends several leaves."
+    named = leaves[np.argsort(-tree.nodes.weight[leaves], kind="stable")[:REGIONS_NAMED]]
+
+    def region(leaf: int) -> str:
+        bounds = [str(c) for c in tree.node(leaf).rule if c.feature.name in axis_names(ws)]
+        where = f"where {' and '.join(bounds)}" if bounds else "everywhere"
+        return f"{summaries(ws).prediction(leaf)} {where}"
+
+    rest = len(leaves) - len(named)
+    others = f" {counted(rest, 'smaller region')} not described." * bool(rest)
+    return f"The tree predicts {'; '.join(map(region, named.tolist()))}.{others}"
+
+
+def _region_marks(ws: Workspace, tree: Tree, plane: Plane, regions: Regions) -> list[charts.Mark]:
     train, node = dataset(ws).train, selected_node(ws)
     place = train.table, axis_names(ws), plane.held
-    regions = tree_regions(tree, *place)
     lit = node_region(tree, node.id, *place) if node.id else regions.take(np.zeros(0, np.intp))
     n_classes = len(tree.target.classes)
 
@@ -163,12 +180,14 @@ def _map(ws: Workspace) -> Html:
     meaning = "The shading is what the tree predicts"
     if len(names) == 1 and data.task == "regression":
         meaning = "The steps are what the tree predicts"
+    regions = tree_regions(tree, data.train.table, names, plane.held)
+    drawn = f"{counted(len(rows), kind)} by {' and '.join(names)}."
     chart = charts.chart(
         ws,
         "map",
-        [*_region_marks(ws, tree, plane), *dots],
+        [*_region_marks(ws, tree, plane, regions), *dots],
         *plane_axes(plane, data.train),
-        summary=f"{counted(len(rows), kind)} by {' and '.join(names)}, over the tree's regions.",
+        summary=f"{drawn} {_in_words(ws, tree, regions)}",
         height=None,
         on_pick=None if ws.hidden(WHAT_IF) else do(trace_row),
     )

@@ -43,6 +43,8 @@ def _input_picker(candidate: Candidate) -> Html:
         for each in found.candidates
     }
     labels |= {each.name: each.name for each in found.training.features if each.name not in labels}
+    # The chosen input's score is shown below, and here would crowd out its name.
+    labels[candidate.feature.name] = candidate.feature.name
     items = choice_list(labels, candidate.feature.name, str)
     return field(
         "split-input", "Input", h("select", items, id="split-input", data_do=do(choose_input))

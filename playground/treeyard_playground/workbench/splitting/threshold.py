@@ -12,10 +12,11 @@ from treeyard.explaining.histograms import Histogram
 from treeyard.export.palette import class_colour, value_colour
 from treeyard.export.summaries import prediction_range
 from treeyard.tree import Tree
-from treeyard.wording import amount
+from treeyard.wording import amount, counted, listed
 from treeyard_playground.toolkit import Html, Workspace, action, charts, do, field, h
-from treeyard_playground.workbench.figures import figure, read_value, without_dust
+from treeyard_playground.workbench.figures import figure, read_value, value_text, without_dust
 from treeyard_playground.workbench.focus import focus, try_split
+from treeyard_playground.workbench.pieces import worth_of
 from treeyard_playground.workbench.regions import axis_for
 
 # The bars fill heights 0 to 1, and the curve has a storey of its own above them.
@@ -90,12 +91,12 @@ def _bars(tree: Tree, histogram: Histogram) -> charts.Boxes:
     return charts.Boxes(left[at], right[at], top - heights[code, at], top, colours)
 
 
-def _curve_marks(candidate: Candidate, middle: float) -> tuple[list[charts.Mark], str]:
-    """The curve with its peak named, and what it measures."""
+def _curve_marks(candidate: Candidate, middle: float) -> tuple[list[charts.Mark], str, str]:
+    """The curve with its peak named, what it measures, and a sentence on that peak."""
     found, feature = candidate.study, candidate.feature
     curve = found.curve(feature.name)
     if not len(curve.cuts):
-        return [], curve.measure
+        return [], curve.measure, "The size limits allow no cut."
     peak = int(curve.best.argmax())
     top = without_dust(float(curve.scores[peak]), found.node.impurity)
     # A perfect split has an infinite F, which is drawn at the top.
@@ -116,13 +117,27 @@ def _curve_marks(candidate: Candidate, middle: float) -> tuple[list[charts.Mark]
     ]
     if len(x) < 30:
         marks.append(charts.Dots(x, y[kept], size=4))
-    return marks, curve.measure
+    cut = float(curve.cuts[peak])
+    place = f"{'after' if feature.levels else 'at'} {value_text(feature, cut)}"
+    return marks, curve.measure, f"The {label} is {place}."
+
+
+def _summary(candidate: Candidate, histogram: Histogram, peak: str) -> str:
+    """The chart in words, for those who cannot see it."""
+    feature = candidate.feature
+    low, high = (value_text(feature, value) for value in histogram.distinct[[0, -1]].tolist())
+    pairs = zip(candidate.conditions, candidate.arithmetic.branches, strict=True)
+    branches = listed([f"{each.label} ({counted(part.weight)})" for each, part in pairs])
+    return (
+        f"In this node {feature.name} runs from {low} to {high}. {peak} The split shown scores "
+        f"{figure(worth_of(candidate))}, with the branches {branches}."
+    )
 
 
 def threshold(ws: Workspace, candidate: Candidate, histogram: Histogram) -> Html:
     feature, tree, cuts = candidate.feature, candidate.study.tree, _cuts(candidate)
     low, high = histogram.edges[0], histogram.edges[-1]
-    curve, measure = _curve_marks(candidate, low / 2 + high / 2)
+    curve, measure, peak = _curve_marks(candidate, low / 2 + high / 2)
     marks = [
         _bars(tree, histogram),
         charts.Rule(y=CURVE_FLOOR, colour="line", dashed=False, width=1),
@@ -136,13 +151,13 @@ def threshold(ws: Workspace, candidate: Candidate, histogram: Histogram) -> Html
         marks,
         axis_for(feature, low, high, title=""),
         charts.Axis(low=0, high=CHART_TOP, visible=False),
-        summary=f"A histogram of {feature.name} in this node, and the {measure} of every cut.",
+        summary=_summary(candidate, histogram, peak),
         height=None,
         on_point=do(drag_cut),
     )
-    caption = f"Drag the cut. Above: the {measure} at each place. Below: the rows"
+    caption = f"Drag the cut. The curve is the {measure} of each cut; the bars count the rows"
     caption += "" if tree.target.classes else ", coloured by their mean"
-    caption += f", less {amount(histogram.missing)} with no value." if histogram.missing else "."
+    caption += f" (not the {amount(histogram.missing)} missing)." if histogram.missing else "."
     slider = h(
         "input",
         type="range",
