@@ -63,7 +63,7 @@ class _Parser(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.root = self._open = Element("", {})
-        self.feed(html)
+        self.feed(html.replace("<wbr/>", ""))  # Not a gap between words, as other tags are.
 
     def handle_starttag(self, tag, attrs):
         element = Element(tag, {name: value or "" for name, value in attrs}, self._open)
