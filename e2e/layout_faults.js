@@ -1,4 +1,4 @@
-// Lists what sticks out of the window, text that is cut off or lies on other text, and holes.
+// Lists what sticks out of the window, text that is cut off, broken or on other text, and holes.
 () => {
   const root = document.querySelector("dialog[open]") ?? document.getElementById("page");
   const faults = [];
@@ -34,6 +34,13 @@
     const [element, words] = [text.parentElement, text.data.trim()];
     if (!words || element.closest("svg, select, textarea, .equation") || !isShown(element)) continue;
     const range = document.createRange();
+    for (const { 0: word, index } of text.data.matchAll(/[\p{L}\d]{2,}/gu)) {
+      range.setStart(text, index);
+      range.setEnd(text, index + word.length);
+      if (range.getClientRects().length > 1 && seenPart(range.getClientRects()[0], element, word)) {
+        faults.push(`broken across lines: ${word}`);
+      }
+    }
     range.selectNode(text);
     for (const line of range.getClientRects()) {
       // A line's box is taller than its letters.

@@ -52,9 +52,9 @@ def test_nothing_is_cut_off_or_overlaps_in_a_dialog(app, name):
 def test_the_check_notices_each_kind_of_fault(app):
     style = app.page.add_style_tag(
         content="#set-method { width: 3rem } .canvas-head h2 { margin-left: -4rem }"
-        ".stat-value { margin-top: -1.5rem }"
+        ".stat-value { margin-top: -1.5rem } .node-head h2 { width: 1rem }"
     )
     found = " ".join(app.page.evaluate(FAULTS))
     style.evaluate("style => style.remove()")
-    for words in ("too narrow for “CART”", "cut off: Which of three", "overlaps Training accuracy"):
+    for words in ("narrow for “CART”", "cut off: Which", "overlaps Training", "lines: root"):
         assert words in found

@@ -97,10 +97,10 @@ def set_aside(ws: Workspace) -> tuple[str, ...]:
         changes.append((cause, METHOD.label, METHOD.choices[method(ws)]))
     if not _criterion_suits(ws):
         option = SETTINGS["criterion"]
-        cause = f"{SETTINGS.in_words('criterion', ws[option])} does not apply to {target}"
+        cause = f"{SETTINGS.settings['criterion'].in_words(ws[option])} does not apply to {target}"
         changes.append((cause, option.label, settings.method(task).label))
     for _, name, cause in conflicts:
-        instead = SETTINGS.in_words(name, getattr(settings, name))
+        instead = SETTINGS.settings[name].in_words(getattr(settings, name))
         changes.append((cause, SETTINGS[name].label, instead))
     return tuple(f"{cause}, so {label} is “{now}” for now." for cause, label, now in changes)
 

@@ -4,7 +4,10 @@ import pytest
 
 from tests.playground.comparing import trees
 from tests.playground.driver import Driver
+from treeyard.data.table import Feature
+from treeyard.errors import TreeyardError
 from treeyard_playground.toolkit import breakable
+from treeyard_playground.workbench.figures import read_value
 
 ALONE = "without=full,bagging,forest,adaboost,boosting"
 
@@ -57,6 +60,35 @@ def test_looking_inside_with_no_ensemble_offers_one():
 def test_a_split_with_many_branches_is_counted_and_not_cut_short():
     best = Driver("data=auto-mpg&method=chaid").find("#candidates").find("li")
     assert " branches" in best.text and "…" not in best.text
+
+
+def test_a_prediction_against_the_vote_is_explained():
+    page = Driver("data=titanic&bagging.max_depth=2&view=inside&without=forest")
+    counts = [int(count.text) for count in page.find(".tally").all("b")]
+    said = page.find("#reading-votes").text
+    assert said.startswith(f"Only {min(counts)} of 100 trees") and "probabilities" in said
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_date", "value"),
+    [
+        ("1.234", False, 1.234),
+        ("1,5", False, 1.5),
+        ("1,234.5", False, 1234.5),
+        ("0", False, 0),
+        ("1,234", False, None),
+        ("13/01/1970", True, 12),
+        ("01/13/1970", True, 12),
+        ("03/05/1970", True, None),
+    ],
+)
+def test_a_typed_value_with_two_readings_is_refused(typed, is_date, value):
+    feature = Feature("x", "numeric", is_date=is_date)
+    if value is None:
+        with pytest.raises(TreeyardError, match="two ways"):
+            read_value(feature, typed)
+    else:
+        assert read_value(feature, typed) == value
 
 
 @pytest.mark.parametrize(

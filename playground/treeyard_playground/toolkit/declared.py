@@ -8,7 +8,7 @@ from typing import Any
 
 from treeyard.errors import TreeyardError
 from treeyard.settings import Setting, TreeSettings
-from treeyard_playground.state.options import Option, plain
+from treeyard_playground.state.options import Option
 from treeyard_playground.state.workspace import Workspace
 from treeyard_playground.toolkit.controls import entry, select, slider, toggle
 from treeyard_playground.toolkit.html import Html
@@ -70,13 +70,6 @@ class SettingOptions:
         )
         return {name: value for name, value in values if value is not UNSET}
 
-    def in_words(self, name: str, value: Any) -> str:
-        """A setting's value, as its control shows it."""
-        setting = self.settings[name]
-        if setting.kind is bool:
-            return "On" if value else "Off"
-        return setting.none if value is None else setting.choices.get(value) or plain(value)
-
     def control(
         self,
         ws: Workspace,
@@ -102,7 +95,7 @@ class SettingOptions:
         numbers: set[Any] = {*range(low, high + 1, max(1, high // LONGEST_SLIDER))} | {high}
         if value not in words:
             numbers.add(value)
-        shown = self.in_words(name, value)
+        shown = setting.in_words(value)
         # "No limit" and "All" lie beyond every number; "Default" is no larger than any.
         first = [None] if setting.none == "Default" else []
         stops = [*first, *sorted(numbers), *(word for word in words if word not in first)]

@@ -97,9 +97,16 @@ def read_value(feature: Feature, text: str) -> float:
     if feature.levels:
         raise TreeyardError(f"{feature.name} has no level {quoted(text)}.")
     if feature.is_date:
-        value, example = read_date(text, day_first=True), "a date such as 2024-01-31"
+        readings = {read_date(text, day_first) for day_first in (True, False)}
+        example, plainly = "a date such as 2024-01-31", "with the year first, as in 2024-01-31"
     else:
-        value, example = (read_number(text, ".") or [None])[0], "a number such as 4.5"
+        # The page itself writes a decimal point, so only a comma leaves any doubt.
+        found = read_number(text, "."), read_number(text, "," if "," in text else ".")
+        readings = {each and each[0] for each in found}
+        example, plainly = "a number such as 4.5", "with no comma"
+    if len(readings := readings - {None}) > 1:
+        raise TreeyardError(f"{quoted(text)} can be read in two ways. Type it {plainly}.")
+    value = next(iter(readings), None)
     if value is None or not math.isfinite(value):
         raise TreeyardError(f"{feature.name} needs {example}, not {quoted(text)}.")
     return value

@@ -151,9 +151,12 @@ def _ballots(
         if votes[code]
     )
     verb = "votes" if votes[winner] == 1 else "vote"
+    count = f"{votes[winner]:,} of {counted(len(said), 'tree')} {verb} {quoted(classes[winner])}"
     sentences = [
-        f"{votes[winner]:,} of {counted(len(said), 'tree')} {verb} "
-        f"{quoted(classes[winner])}, which is what {who.noun} predicts."
+        f"{count}, which is what {who.noun} predicts."
+        if votes[winner] == votes.max()
+        else f"Only {count}, yet {who.noun} predicts it: it averages the trees' probabilities, "
+        "so a sure tree counts for more than a doubtful one."
     ]
     if actual is not None:
         wrong = len(said) - votes[actual]

@@ -46,8 +46,8 @@ def choose_kind(ws: Workspace, name: str, kind: str) -> None:
 
 @action
 def move_level(ws: Workspace, name: str, label: str, step: int) -> None:
-    data = dataset(ws)
-    order = list(data.sheet.column(data.choices.column(name)).feature.levels)
+    shown = next(report.column for report in dataset(ws).columns if report.column.name == name)
+    order = list(shown.feature.levels)
     position = order.index(label)
     order.insert(max(position + step, 0), order.pop(position))
     set_column(ws, name, "order", tuple(order))

@@ -57,7 +57,9 @@ def _remarks(found: NodeStudy) -> list[str]:
             f"C4.5 admits only gains of at least the average, {figure(found.average_gain)}."
         )
     if current and not found.node.is_leaf and not (ranked and is_in_use(ranked[0])):
-        cause = "is shared by its whole level" if found.tree.settings.oblivious else "differs"
+        cause = (
+            "is shared by every node at this depth" if found.tree.settings.oblivious else "differs"
+        )
         remarks.append(
             f"The split in use {cause}: {current.feature.name} "
             f"{current.conditions[0].label}, which scores {figure(worth_of(current))}."

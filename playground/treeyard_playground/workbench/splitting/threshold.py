@@ -11,6 +11,7 @@ from treeyard.explaining import Candidate
 from treeyard.explaining.histograms import Histogram
 from treeyard.export.palette import class_colour, value_colour
 from treeyard.export.summaries import prediction_range
+from treeyard.growing.worth import CERTAIN
 from treeyard.tree import Tree
 from treeyard.wording import amount, counted, listed
 from treeyard_playground.toolkit import Html, Workspace, action, charts, do, field, h
@@ -100,12 +101,12 @@ def _curve_marks(candidate: Candidate, middle: float) -> tuple[list[charts.Mark]
     peak = int(curve.best.argmax())
     top = without_dust(float(curve.scores[peak]), found.node.impurity)
     # A perfect split has an infinite F, which is drawn at the top.
-    scale = curve.scores[curve.scores < 1e200].max(initial=0) * (1.3 if top >= 1e200 else 1)
+    scale = curve.scores[curve.scores < CERTAIN].max(initial=0) * (1.3 if top >= CERTAIN else 1)
     heights = np.minimum(curve.scores, scale) / scale if top and scale else curve.best * bool(top)
     y = CURVE_FLOOR + (CURVE_TOP - CURVE_FLOOR) * heights
     kept = np.union1d(np.arange(0, len(y), -(-len(y) // CURVE_POINTS)), [peak, len(y) - 1])
     x, best = curve.cuts[kept], curve.best.nonzero()[0][:20]
-    label = f"highest {curve.measure} {figure(top if top < 1e200 else math.inf)}"
+    label = f"highest {curve.measure} {figure(top if top < CERTAIN else math.inf)}"
     if curve.best.sum() > 1:
         label += f" ({curve.best.sum()} cuts tie)"
     side = "left" if curve.cuts[peak] < middle else "right"
