@@ -62,8 +62,9 @@ def test_a_budget_reaches_the_positives_in_the_top_rows():
 def test_baggings_best_cutoff_is_the_cheapest_on_its_out_of_bag_rows():
     page, train = Driver(TITANIC + "&model=bagging&cost_fn=4"), ty.load_sample("titanic").train
     page.click("#use-best-cutoff")
-    omitted, values = fit_ensemble(train, BaggingSettings(n_estimators=5)).out_of_bag(train)
-    y, scores = train.y[omitted] == 1, values[:, 1]
+    values = fit_ensemble(train, BaggingSettings(n_estimators=5)).out_of_bag(train)
+    omitted = ~np.isnan(values[:, 1])
+    y, scores = train.y[omitted] == 1, values[omitted, 1]
     called = scores >= np.r_[float(page.find("#set-cutoff")["value"]), scores][:, None]
     costs = (called & ~y).sum(axis=1) + 4 * (~called & y).sum(axis=1)
     assert costs[0] == costs.min()

@@ -57,8 +57,7 @@ class Learned:
         return cls(model, {name: predict_rows(model, rows) for name, rows in sets.items()}, seconds)
 
     def lends_trees_to(self, settings: EnsembleSettings) -> bool:
-        """Whether a fit with these settings differs from this one only in its number of trees."""
-        return replace(self.model.settings, n_estimators=settings.n_estimators) == settings
+        return bool(self.model.lends_trees_to(settings))
 
 
 def _row_sets(train: Rows, test: Rows | None) -> dict[str, Rows]:
@@ -77,10 +76,6 @@ class _Follower:
     def advance(self, model: Ensemble) -> Iterator[None]:
         rows = self.rows
         for step in self.running.advance(model):
-            if isinstance(self.running, RunningOutOfBag):
-                omitted, known = step
-                step = np.full((len(rows), known.shape[1]), np.nan)
-                step[omitted] = known
             self.latest = Predictions.of(rows, step)
             self.errors.append(score(self.latest, self.metric).value)
             yield None

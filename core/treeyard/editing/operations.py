@@ -18,8 +18,9 @@ from treeyard.growing.at_node import (
     without_size_limits,
 )
 from treeyard.growing.entries import Frontier
-from treeyard.growing.grower import Levels, descend, drop_undersized, grow, stop_before_search
+from treeyard.growing.grower import descend, drop_undersized, grow, stop_before_search
 from treeyard.growing.holdout import training_of
+from treeyard.growing.levels import Levels
 from treeyard.growing.lineage import Lineage
 from treeyard.growing.scoring import NO_SPLIT
 from treeyard.growing.search import choose_splits

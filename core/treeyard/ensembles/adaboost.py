@@ -9,8 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from treeyard.data.rows import Rows, prior
-from treeyard.ensembles.members import grow_round, prepare_members
+from treeyard.ensembles.members import prepare_members
 from treeyard.ensembles.models import AdaBoost
+from treeyard.ensembles.rounds import Rounds
 from treeyard.ensembles.settings import AdaBoostSettings
 from treeyard.errors import TreeyardError
 from treeyard.growing.chance import member_seeds
@@ -34,7 +35,7 @@ def row_weights(model: AdaBoost, rows: Rows, n_rounds: int) -> np.ndarray:
 
 
 def grow_adaboost(
-    rows: Rows, settings: AdaBoostSettings, start: AdaBoost | None
+    rows: Rows, settings: AdaBoostSettings, start: AdaBoost | None, in_steps: bool
 ) -> Iterator[AdaBoost]:
     if not rows.target.classes:
         raise TreeyardError("AdaBoost needs a class target. Use gradient boosting for numbers.")
@@ -45,22 +46,26 @@ def grow_adaboost(
     if start:
         model = replace(model, batches=start.batches, says=start.says, errors=start.errors)
         weights = row_weights(start, rows, start.n_rounds)
-    n_classes, everyone = max(int(np.count_nonzero(shares)), 2), training.entries()
+    n_classes, everyone = max(int(np.count_nonzero(shares)), 2), training.entries().remembering()
     seeds = member_seeds(settings.random_state, np.arange(settings.n_estimators))
-    everyone.memo = {}
+    rounds, says, errors = Rounds(training, 1, in_steps), list(model.says), list(model.errors)
+
+    def assembled() -> AdaBoost:
+        return model.with_batch(rounds.assemble(), says=np.array(says), errors=np.array(errors))
 
     for number in range(model.n_rounds, settings.n_estimators):
-        if number and model.errors[-1] == 0:
+        if number and errors[-1] == 0:
             break
         weight = np.maximum(weights[everyone.row], 1e-200)
-        entries = replace(everyone, weight=weight)
-        nodes, ends, cell = grow_round(training, entries, 1, seeds[number : number + 1])
+        entries = everyone.aiming_at(everyone.y, weight)
+        _, value, ends, cell = rounds.grow(entries, seeds[number : number + 1])
         if ends.share is None:
-            wrong = blend(ends, cell, likeliest(nodes.value), len(rows)) != rows.y
+            wrong = blend(ends, cell, likeliest(value), len(rows)) != rows.y
         else:
-            wrong = likeliest(blend(ends, cell, nodes.value, len(rows))) != rows.y
+            wrong = likeliest(blend(ends, cell, value, len(rows))) != rows.y
         error = float((weights * wrong).sum() / weights.sum())
         if error >= 1 - 1 / n_classes - 1e-12:
+            rounds.discard_last()
             break
         if error:
             say = settings.learning_rate * (
@@ -69,8 +74,9 @@ def grow_adaboost(
             weights = _reweighted(weights, wrong, say)
         else:
             say = 1.0
-        says, errors = np.append(model.says, say), np.append(model.errors, error)
-        model = model.with_batch(nodes, says=says, errors=errors)
-        yield model
+        says.append(say)
+        errors.append(error)
+        if rounds.is_due:
+            yield (model := assembled())
     # A first tree no better than chance leaves an ensemble that predicts the class shares.
-    yield model
+    yield assembled() if rounds else model

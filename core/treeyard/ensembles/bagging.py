@@ -27,7 +27,7 @@ def grow_bagging(
         prior(training.rows),
     )
     # Small batches keep a watcher informed, and large ones are quicker.
-    largest = max(1, batch_size(training) // 4) if in_steps else 2 * batch_size(training)
+    largest = max(1, batch_size(training) // 10) if in_steps else 2 * batch_size(training)
     size = 1 if in_steps else largest
     while model.n_trees < settings.n_estimators:
         members = np.arange(model.n_trees, min(model.n_trees + size, settings.n_estimators))

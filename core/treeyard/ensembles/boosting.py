@@ -8,15 +8,15 @@ from dataclasses import replace
 import numpy as np
 
 from treeyard.data.rows import Rows, Target, prior
-from treeyard.ensembles.members import grow_round, prepare_members
+from treeyard.ensembles.members import prepare_members
 from treeyard.ensembles.models import Boosting, sigmoid, softmax
+from treeyard.ensembles.rounds import Rounds
 from treeyard.ensembles.settings import BoostingSettings
 from treeyard.errors import TreeyardError
 from treeyard.growing.chance import member_seeds, subsample
-from treeyard.growing.entries import Entries
 from treeyard.growing.training import LARGEST_TARGET, Training, class_weighted
 from treeyard.tree.nodes import Nodes
-from treeyard.tree.router import Places, blend
+from treeyard.tree.router import blend
 
 BINS = 255
 
@@ -62,16 +62,16 @@ def _prepare(rows: Rows, settings: BoostingSettings) -> Training:
     )
 
 
-def _newton_steps(nodes: Nodes, ends: Places, curvature: np.ndarray, scale: float) -> Nodes:
-    """Replace each node's mean residual by `scale` times Σ(y − p) / Σp(1 − p)."""
-    total = nodes.pass_up(np.bincount(ends.node, curvature, len(nodes)))
-    mean_curvature = total / np.maximum(nodes.weight, 1e-300)
-    step = nodes.value[:, 0] / np.where(mean_curvature > 1e-150, mean_curvature, np.inf)
-    return replace(nodes, value=step[:, None] * scale)
+def _newton_steps(
+    mean: np.ndarray, weight: np.ndarray, curvature: np.ndarray, scale: float
+) -> np.ndarray:
+    """Turn nodes' mean residuals into `scale` times Σ(y − p) / Σp(1 − p)."""
+    mean_curvature = curvature / np.maximum(weight, 1e-300)
+    return mean / np.where(mean_curvature > 1e-150, mean_curvature, np.inf)[:, None] * scale
 
 
 def grow_boosting(
-    rows: Rows, settings: BoostingSettings, start: Boosting | None
+    rows: Rows, settings: BoostingSettings, start: Boosting | None, in_steps: bool
 ) -> Iterator[Boosting]:
     if settings.tree.class_weight and rows.target.classes:
         rows = class_weighted(rows)
@@ -91,11 +91,11 @@ def grow_boosting(
         for added in block:
             total += added.T
     taken, real = np.ones(n_rows, bool), (weights > 0).nonzero()[0]
-    sample = training.entries(np.tile(taken, (n_trees, 1)))
+    sample = training.entries(np.tile(taken, (n_trees, 1))).remembering()
     present = prior(rows) > 0 if n_trees > 1 else np.ones(1, bool)
     all_seeds = _tree_seeds(settings, present)
     scale = 1 if n_trees == 1 else 1 - 1 / int(present.sum())
-    sample.memo = {}
+    rounds, curvatures = Rounds(training, n_trees, in_steps), list[np.ndarray]()
 
     for number in range(model.n_rounds, settings.n_estimators):
         seeds = all_seeds[number]
@@ -113,15 +113,24 @@ def grow_boosting(
                 f"Boosting ran away after {number} trees: learning_rate={settings.learning_rate} "
                 "overshoots further each time. Use a rate of 1 or less."
             )
-        entries = Entries(
-            sample.row, sample.node, residual, sample.weight, sample.count, sample.memo
-        )
-        nodes, ends, cell = grow_round(training, entries, n_trees, seeds)
+        entries = sample.aiming_at(residual, sample.weight)
+        weight, value, ends, cell = rounds.grow(entries, seeds)
         if rows.target.classes:
             curvature = (predicted * (1 - predicted) * (weights * taken)).ravel()[cell]
             curvature = curvature if ends.share is None else curvature * ends.share
-            nodes = _newton_steps(nodes, ends, curvature, scale)
-        steps = blend(ends, cell, nodes.value, total.size).reshape(total.shape)
-        total += steps * settings.learning_rate
-        model = model.with_batch(nodes)
-        yield model
+            curvatures.append(np.bincount(ends.node, curvature, len(value)))
+            value = _newton_steps(value, weight, curvatures[-1], scale)
+        total += blend(ends, cell, value, total.size).reshape(total.shape) * settings.learning_rate
+        if rounds.is_due or number + 1 == settings.n_estimators:
+            model = model.with_batch(_assembled(rounds, curvatures, scale))
+            curvatures = []
+            yield model
+
+
+def _assembled(rounds: Rounds, curvatures: list[np.ndarray], scale: float) -> Nodes:
+    """The waiting trees. For classes, `curvatures` has each round's total where its rows end."""
+    if not curvatures:
+        return rounds.assemble()
+    at_ends, nodes = rounds.in_assembled_order(curvatures), rounds.assemble()
+    steps = _newton_steps(nodes.value, nodes.weight, nodes.pass_up(at_ends), scale)
+    return replace(nodes, value=steps)

@@ -80,15 +80,15 @@ def _growing(rows: Rows, settings: Any, start: Any, in_steps: bool) -> Iterator[
     if isinstance(settings, BaggingSettings):
         return grow_bagging(rows, settings, start, in_steps)
     if isinstance(settings, AdaBoostSettings):
-        return grow_adaboost(rows, settings, start)
-    return grow_boosting(rows, settings, start)
+        return grow_adaboost(rows, settings, start, in_steps)
+    return grow_boosting(rows, settings, start, in_steps)
 
 
 def _fitting(
     rows: Rows, settings: EnsembleSettings, start: Ensemble | None, in_steps: bool
 ) -> Iterator[Progress]:
     wanted = settings.n_estimators
-    if start and replace(start.settings, n_estimators=wanted) == settings:
+    if start and start.lends_trees_to(settings):
         start = replace(start.first(wanted), settings=settings)
     else:
         start = None
@@ -137,7 +137,7 @@ def _held_out(rows: Rows, settings: SequentialSettings) -> list[np.ndarray]:
 def _loss(model: Ensemble, predicted: np.ndarray, rows: Rows) -> float:
     """The total log-loss for gradient-boosted classes; otherwise errors or squared error."""
     if isinstance(model, Boosting) and rows.target.classes:
-        losses = -np.log(np.maximum(predicted[np.arange(len(rows)), rows.y], 1e-15))
+        losses = -np.log(np.maximum(predicted[np.arange(len(rows)), rows.y], np.finfo(float).eps))
     else:
         losses = row_losses(predicted, rows.y, rows.target)
     return float((losses * rows.weights_or_ones()).sum())

@@ -143,6 +143,10 @@ class Ensemble:
         """Each input's share of the impurity removed, averaged as scikit-learn does."""
         return normalised(normalised(self._decreases()).sum(axis=0))
 
+    def lends_trees_to(self, settings: EnsembleSettings) -> bool:
+        """Whether a fit with these settings differs from this one only in its number of trees."""
+        return replace(self.settings, n_estimators=settings.n_estimators) == settings
+
     def with_batch(self, nodes: Nodes, **changes: Any) -> Self:
         longer = replace(self, batches=(*self.batches, nodes), **changes)
         # Counting afresh after each of thousands of rounds would take quadratic time.
@@ -182,8 +186,8 @@ class Bagging(Ensemble):
         repeats[:, real] = bootstrap(member_seeds(self.settings.random_state, members), len(real))
         return repeats
 
-    def out_of_bag(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
-        """Which training rows some tree omitted, and their predictions from those trees alone."""
+    def out_of_bag(self, rows: Rows) -> np.ndarray:
+        """Each training row's prediction from the trees that omitted it; NaN if none did."""
         return deque(RunningOutOfBag(rows).advance(self), maxlen=1)[0]
 
 
@@ -273,12 +277,11 @@ class RunningOutOfBag:
         self.total: np.ndarray | float = 0.0
         self.n_omitted = np.zeros(len(rows))
 
-    def advance(self, model: Bagging) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """After each new tree: a mask of the rows omitted so far, and their predictions."""
+    def advance(self, model: Bagging) -> Iterator[np.ndarray]:
+        """The predictions after each new tree; NaN for the rows that none has omitted yet."""
         for block in model.rounds(self.rows.table, self.n_rounds):
             omitted = model.repeats(self.n_rounds + np.arange(len(block)), self.rows) == 0
             for added, out in zip(block, omitted, strict=True):
                 self.total, self.n_rounds = added * out[:, None] + self.total, self.n_rounds + 1
                 self.n_omitted += out
-                scored = self.n_omitted > 0
-                yield scored, self.total[scored] / self.n_omitted[scored, None]
+                yield self.total / np.where(self.n_omitted > 0, self.n_omitted, np.nan)[:, None]

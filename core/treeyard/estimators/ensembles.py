@@ -139,9 +139,7 @@ class Bagged(EnsembleEstimator):
         super().fit(X, y, sample_weight)
         if not wanted or (rows := self._rows) is None:
             return self
-        omitted, known = self._model.out_of_bag(rows)
-        values = np.full((len(rows), known.shape[1]), np.nan)
-        values[omitted] = known
+        values = self._model.out_of_bag(rows)
         predictions = assessment.Predictions.of(rows, values)
         if not len(predictions):
             raise TreeyardError("No tree left a row out. Raise n_estimators, or drop oob_score.")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from treeyard.growing.ballot import Ballot
-from treeyard.growing.finders.tables import Cells, along_splits
+from treeyard.growing.finders.cells import Cells
+from treeyard.growing.finders.tables import Tabulator, along_splits
 from treeyard.growing.scoring import NO_SPLIT, tie_floor
 
 
@@ -28,8 +29,9 @@ def curve_of(ballot: Ballot, feature: int) -> Curve:
     """The curve of an ordered input at the ballot's one node."""
     training, scorer = ballot.training, ballot.scorer
     measure = "gain" if not training.criterion.test else "chi-square" if training.n_classes else "F"
-    cells = Cells(ballot, ballot.features == feature, scorer.columns, scorer.grains)
-    tables = next(cells.tables(np.ones(1, bool), False, lambda width: width), None)
+    lines = np.array([feature])
+    cells = Cells(training.slots, ballot.frontier, ballot.features, lines, scorer.columns)
+    tables = next(Tabulator(cells, scorer, False).tables(True, lambda width: width), None)
     if tables is None or tables.n_slots[0] < 2:
         return Curve(measure, np.zeros(0), np.zeros(0), np.zeros(0, bool))
     left = list(tables.sums.cumsum(axis=2)[:, :, :-1])

@@ -22,6 +22,7 @@ from treeyard.tree.conditions import format_value
 from treeyard.tree.forks import Forks
 from treeyard.tree.splits import UNDECIDED, Lookups, Splits
 from treeyard.tree.tally import rows_in
+from treeyard.wording import quoted
 
 ONLY = np.zeros(1, np.intp)
 
@@ -36,7 +37,7 @@ def frontier_at(training: Training, tree: Tree, node: int) -> Frontier:
 def ballot_at(training: Training, frontier: Frontier) -> Ballot:
     """Every input's best split at one node; line i is input i."""
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        return hold_ballot(training, frontier, np.arange(len(training.features))[:, None])
+        return hold_ballot(training, frontier, training.slots.every_feature)
 
 
 def without_size_limits(training: Training) -> Training:
@@ -124,10 +125,12 @@ def hand_split(
     values = values.take(frontier.entries.row)
     known = values[~np.isnan(values)]
     if not len(known):
-        raise TreeyardError(f"No row in this node has a value for {name!r}. Choose another input.")
+        raise TreeyardError(
+            f"No row in this node has a value for {quoted(name)}. Choose another input."
+        )
     if (feature.kind == "numeric") != (not groups):
         wanted = "a cut" if feature.kind == "numeric" else "groups of levels"
-        raise TreeyardError(f"{name!r} is {feature.kind}, so its split needs {wanted}.")
+        raise TreeyardError(f"{quoted(name)} is {feature.kind}, so its split needs {wanted}.")
     if groups:
         edges, branches = _grouping(feature, known, groups)
     else:
@@ -170,15 +173,15 @@ def _cutting(
     feature: Feature, known: np.ndarray, cuts: Sequence[float], strict: bool
 ) -> np.ndarray:
     if not cuts or not all(map(math.isfinite, cuts)):
-        raise TreeyardError(f"Cutting {feature.name!r} needs a finite number to cut at.")
+        raise TreeyardError(f"Cutting {quoted(feature.name)} needs a finite number to cut at.")
     ranked = np.array(sorted(set(cuts)), float)
     edges = np.append(np.nextafter(ranked, -np.inf) if strict else ranked, np.inf)
     if not np.bincount(edges.searchsorted(known), minlength=len(edges)).all():
         low, high = format_value(feature, known.min()), format_value(feature, known.max())
         where = ", ".join(format_value(feature, cut) for cut in ranked.tolist())
         raise TreeyardError(
-            f"Cutting {feature.name!r} at {where} leaves a branch empty: values in this node run "
-            f"from {low} to {high}. Choose a cut between them."
+            f"Cutting {quoted(feature.name)} at {where} leaves a branch empty: values in this "
+            f"node run from {low} to {high}. Choose a cut between them."
         )
     return edges
 
@@ -193,16 +196,16 @@ def _grouping(
         for label in group:
             if label not in codes:
                 raise TreeyardError(
-                    f"{feature.name!r} has no level {label!r} in the training rows."
+                    f"{quoted(feature.name)} has no level {quoted(label)} in the training rows."
                 )
             if branch_of.setdefault(codes[label], branch) != branch:
-                raise TreeyardError(f"The level {label!r} is in two groups. Put it in one.")
+                raise TreeyardError(f"The level {quoted(label)} is in two groups. Put it in one.")
     branch_of = dict.fromkeys(present, len(groups)) | branch_of
     used = {branch_of[code] for code in present}
     if len(used) < 2 or not used.issuperset(range(len(groups))):
         raise TreeyardError(
-            f"This grouping of {feature.name!r} leaves a branch empty. Each of at least two groups "
-            "needs a level that occurs in this node."
+            f"This grouping of {quoted(feature.name)} leaves a branch empty. Each of at least "
+            "two groups needs a level that occurs in this node."
         )
     listed = sorted(branch_of)
     if feature.kind == "nominal":
@@ -210,8 +213,8 @@ def _grouping(
     edges = [(a + b) / 2 for a, b in pairwise(listed) if branch_of[a] != branch_of[b]]
     if len(edges) >= len(used):
         raise TreeyardError(
-            f"{feature.name!r} is ordinal, so each group must be a run of neighbouring levels. "
-            "Make it nominal to group freely."
+            f"{quoted(feature.name)} is ordinal, so each group must be a run of neighbouring "
+            "levels. Make it nominal to group freely."
         )
     # A whole-number edge would read differently under < and ≤.
     return np.array([*(math.floor(edge) + 0.5 for edge in edges), np.inf]), np.arange(len(used))

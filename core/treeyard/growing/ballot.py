@@ -9,13 +9,16 @@ from typing import Any
 import numpy as np
 
 from treeyard.growing.entries import Frontier
-from treeyard.growing.scoring import NO_SPLIT, Scorer, has_shortcut, tie_floor
+from treeyard.growing.scoring import NO_SPLIT, Scorer, tie_floor
 from treeyard.growing.training import Training
 from treeyard.tree.forks import Forks
 
-# Makes the forks of some entered candidates, given by line and node. Most candidates lose, so
-# their cuts and lookups are never built.
-Builder = Callable[[np.ndarray, np.ndarray], Forks]
+# Some entered candidates: their lines, nodes, inputs and merits.
+Chosen = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+# Makes their forks, given the floor of each node if they won it. Most candidates lose, so their
+# cuts and lookups are never built. A builder must not refer to the ballot, or every level's arrays
+# would stay in memory until the cycle collector next ran.
+Builder = Callable[[Chosen, np.ndarray | None], Forks]
 
 
 class Ballot:
@@ -33,28 +36,25 @@ class Ballot:
         shape = len(features), frontier.n_nodes
         self.worth = np.empty(shape)
         self.worth.fill(NO_SPLIT)
-        self.gain = self.worth if training.criterion.is_plain else self.worth.copy()
+        self.gain = self.worth if training.is_plain else self.worth.copy()
         self.n_cuts = np.ones(shape, np.intp) if training.is_c45 else None
         self.merge_logs: list[Any] = []
         self._builders: list[Builder] = []
         self._owner = np.zeros(shape, np.intp)
+        self._floor: np.ndarray | None = None
+        self.cut_scorer = Scorer(training, frontier, training.has_shortcut)
 
     @cached_property
     def scorer(self) -> Scorer:
-        """Gives the criterion's own statistics."""
-        return Scorer(self.training, self.frontier, shortcut=False)
-
-    @cached_property
-    def cut_scorer(self) -> Scorer:
-        """The quickest scorer of thresholds."""
-        if has_shortcut(self.training):
-            return Scorer(self.training, self.frontier, shortcut=True)
-        return self.scorer
+        """Gives the criterion's own statistics, where `cut_scorer` may take a shortcut."""
+        if self.cut_scorer.shortcut:
+            return Scorer(self.training, self.frontier, shortcut=False)
+        return self.cut_scorer
 
     @property
     def unit(self) -> np.ndarray | float:
         """Turns a node's gain into the target's units."""
-        return (self.cut_scorer if "cut_scorer" in vars(self) else self.scorer).unit
+        return self.cut_scorer.unit
 
     def feature_at(self, line: np.ndarray, node: np.ndarray) -> np.ndarray:
         features = self.features
@@ -90,23 +90,28 @@ class Ballot:
         if self.training.is_c45:
             worth = np.where(self.c45_average()[1], worth, np.minimum(worth, 0))
         best = np.maximum.reduce(worth)
-        tied = worth >= tie_floor(best, self.training)
+        self._floor = tie_floor(best, self.training)
+        tied = worth >= self._floor
         return (tied if priority is None else tied * priority).argmax(axis=0), best
 
-    def build(self, line: np.ndarray, node: np.ndarray) -> Forks:
-        """The forks of these candidates, in the same order."""
+    def build(self, line: np.ndarray, node: np.ndarray, merit: np.ndarray | None = None) -> Forks:
+        """The forks of these candidates, in the same order.
+
+        `merit` may be given only for `winners`; other candidates have their worth instead.
+        """
+        floor = self._floor if merit is not None and self.training.is_plain else None
+        merit = self.worth[line, node] if merit is None else merit
+        chosen = line, node, (feature := self.feature_at(line, node)), merit
         if len(self._builders) == 1:
-            return self._builders[0](line, node)
-        owner = self._owner[line, node].astype(np.min_scalar_type(len(self._builders)))
-        order = owner.argsort(kind="stable")
-        ends = np.bincount(owner).cumsum().tolist()
-        parts = [
-            builder(line[order[start:end]], node[order[start:end]])
-            for builder, start, end in zip(self._builders, [0, *ends], ends, strict=False)
-            if end > start
-        ]
-        if len(parts) == 1:
-            return parts[0]
-        place = np.empty_like(order)
-        place[order] = np.arange(len(order))
+            return self._builders[0](chosen, floor)
+        owner, parts, places = self._owner[line, node], [], []
+        for number, n_won in enumerate(np.bincount(owner).tolist()):
+            if n_won == len(owner):
+                return self._builders[number](chosen, floor)
+            if n_won:
+                places.append(own := (owner == number).nonzero()[0])
+                part = line[own], node[own], feature[own], merit[own]
+                parts.append(self._builders[number](part, floor))
+        place = np.empty(len(owner), np.intp)
+        place[np.concatenate(places)] = np.arange(len(owner))
         return Forks.concatenate(parts).take(place)

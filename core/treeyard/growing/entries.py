@@ -2,16 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
+from treeyard.growing.machine import repeated
 from treeyard.tree.tally import summarise
 
 T = TypeVar("T")
+
+
+class Memo:
+    """Keeps what the search has worked out for some inputs, if it was made to keep anything."""
+
+    def __init__(self, keeps: bool = True) -> None:
+        self._kept: dict[tuple[str, bytes], Any] | None = {} if keeps else None
+
+    def recall(self, name: str, inputs: np.ndarray, work_out: Callable[[], T]) -> T:
+        if self._kept is None:
+            return work_out()
+        key = name, inputs.tobytes()
+        if key not in self._kept:
+            self._kept[key] = work_out()
+        result: T = self._kept[key]
+        return result
+
+
+FORGETFUL = Memo(keeps=False)
 
 
 @dataclass(slots=True)
@@ -21,8 +40,8 @@ class Entries:
     `weight` feeds the criterion and `count` the size limits. None stands for all ones, and the two
     are the same object whenever they are equal; both spare the search a running sum.
 
-    Boosting searches the same rows again and again. It gives them a `memo`, where the search keeps
-    what depends on nothing but the rows.
+    Boosting searches the same rows again and again. It gives them memos: `by_rows` for what depends
+    on nothing but the rows, and `by_places` for what depends on their nodes too.
     """
 
     row: np.ndarray
@@ -30,31 +49,27 @@ class Entries:
     y: np.ndarray
     weight: np.ndarray | None
     count: np.ndarray | None
-    memo: dict[tuple[str, bytes], Any] | None = None
+    by_rows: Memo = FORGETFUL
+    by_places: Memo = FORGETFUL
 
-    def recall(self, name: str, features: np.ndarray, work_out: Callable[[], T]) -> T:
-        """The result of `work_out` for these inputs, from the memo if possible."""
-        if self.memo is None:
-            return work_out()
-        key = name, features.tobytes()
-        if key not in self.memo:
-            self.memo[key] = work_out()
-        result: T = self.memo[key]
-        return result
+    def remembering(self) -> Entries:
+        return Entries(self.row, self.node, self.y, self.weight, self.count, Memo(), Memo())
+
+    def aiming_at(self, y: np.ndarray, weight: np.ndarray | None) -> Entries:
+        """The same rows in the same nodes, for another round of boosting."""
+        return Entries(self.row, self.node, y, weight, self.count, self.by_rows, self.by_places)
 
     def moved(self, node: np.ndarray) -> Entries:
-        return Entries(self.row, node, self.y, self.weight, self.count, self.memo)
+        return Entries(self.row, node, self.y, self.weight, self.count, self.by_rows)
 
     def take(self, which: np.ndarray, node: np.ndarray) -> Entries:
         """The entries `which`, now standing in `node`."""
-        weight = None if self.weight is None else self.weight.take(which, mode="clip")
+        weight = None if self.weight is None else self.weight[which]
         if self.count is self.weight:
             count = weight
         else:
-            count = None if self.count is None else self.count.take(which, mode="clip")
-        return Entries(
-            self.row.take(which, mode="clip"), node, self.y.take(which, mode="clip"), weight, count
-        )
+            count = None if self.count is None else self.count[which]
+        return Entries(self.row[which], node, self.y[which], weight, count)
 
     def scaled(self, factor: np.ndarray) -> Entries:
         weight = factor if self.weight is None else self.weight * factor
@@ -68,17 +83,21 @@ class Entries:
 class Frontier:
     """Some nodes of one level, numbered from zero, with their entries and totals."""
 
-    def __init__(self, entries: Entries, statistics: np.ndarray, count: np.ndarray) -> None:
-        self.entries = entries
-        self.statistics = statistics
-        self.count = count
-        self.n_nodes = len(count)
+    # Where each node's entries start, if they stand together.
+    starts: np.ndarray | None = None
+    _sizes: np.ndarray | None = None
+
+    def __init__(self, entries: Entries, statistics: np.ndarray, count: np.ndarray | None) -> None:
+        """A `count` of None means that it is the weight."""
+        self.entries, self.statistics, self.weight = entries, statistics, statistics[0]
+        self.count = self.weight if count is None else count
+        self.n_nodes = len(self.weight)
 
     @classmethod
     def of(cls, entries: Entries, n_nodes: int, n_classes: int) -> Frontier:
         statistics = summarise(entries.node, entries.y, entries.weight, n_nodes, n_classes)
         if entries.count is entries.weight:
-            return cls(entries, statistics, statistics[0])
+            return cls(entries, statistics, None)
         count = np.bincount(entries.node, entries.count, n_nodes).astype(float)
         return cls(entries, statistics, count)
 
@@ -88,43 +107,54 @@ class Frontier:
         if n_kept == self.n_nodes:
             return self
         # The entries of other nodes sort to the end, and are cut off.
-        numbers, sizes = np.arange(n_kept), self.sizes[nodes]
+        numbers, sizes = np.arange(n_kept), self.sizes()[nodes]
         number = np.empty(self.n_nodes, _radix_type(n_kept))
         number.fill(n_kept)
         number[nodes] = numbers
-        node = numbers.repeat(sizes)
-        order = number.take(self.entries.node, mode="clip").argsort(kind="stable")[: len(node)]
+        ends = np.add.accumulate(sizes)
+        starts, total = ends - sizes, ends.item(-1)
+        order = number[self.entries.node].argsort(kind="stable")[:total]
         kept = Frontier(
-            self.entries.take(order, node), self.statistics.take(nodes, axis=1), self.count[nodes]
+            self.entries.take(order, repeated(numbers, sizes, starts, total)),
+            self.statistics.take(nodes, 1),
+            None if self.count is self.weight else self.count[nodes],
         )
-        kept.sizes, kept.by_node = sizes, None
+        kept._sizes, kept.starts = sizes, starts
         return kept
 
-    @cached_property
     def sizes(self) -> np.ndarray:
         """Entries per node."""
-        if self.entries.count is None:
-            return self.count.astype(np.intp)
-        return np.bincount(self.entries.node, minlength=self.n_nodes)
+        if self._sizes is None and self.entries.count is None:
+            self._sizes = self.count.astype(np.intp)
+        elif self._sizes is None:
+            self._sizes = np.bincount(self.entries.node, None, self.n_nodes)
+        return self._sizes
 
-    @cached_property
     def by_node(self) -> np.ndarray | None:
         """The order that groups the entries by node; None if they already are."""
-        if self.n_nodes == 1:
+        if self.n_nodes == 1 or self.starts is not None:
             return None
         return self.entries.node.astype(_radix_type(self.n_nodes)).argsort(kind="stable")
 
-    @cached_property
-    def grouped(self) -> Entries:
-        if self.by_node is None:
-            return self.entries
-        return self.entries.take(self.by_node, self.entries.node[self.by_node])
+    def grouped(self, by_node: np.ndarray | None) -> Frontier:
+        """The same nodes, with their entries in the order `by_node` and their `starts` known."""
+        if self.starts is not None:
+            return self
+        entries = self.entries
+        entries = entries if by_node is None else entries.take(by_node, entries.node[by_node])
+        grouped = Frontier(entries, self.statistics, self.count)
+        grouped._sizes = sizes = self.sizes()
+        grouped.starts = np.add.accumulate(sizes) - sizes
+        return grouped
 
-    def group(self, columns: Sequence[np.ndarray | None]) -> Sequence[np.ndarray | None]:
-        """Values of the entries, in the order of `grouped`."""
-        if self.by_node is None:
-            return columns
-        return [None if column is None else column[self.by_node] for column in columns]
+    def stretch(self, per_node: np.ndarray) -> np.ndarray:
+        """Values for the nodes, along the last axis, as values that broadcast to the entries."""
+        node = self.entries.node
+        if self.n_nodes == 1:
+            return per_node
+        if self.starts is None:
+            return per_node.take(node, -1, mode="clip")
+        return repeated(per_node, self.sizes(), self.starts, len(node))
 
 
 def _radix_type(largest: int) -> type[np.integer[Any]]:

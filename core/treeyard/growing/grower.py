@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import numpy as np
 
-from treeyard.criteria.catalogue import shares
 from treeyard.growing.best_first import Reach, keep_best_splits
 from treeyard.growing.entries import Entries, Frontier
 from treeyard.growing.finders.surrogates import find_surrogates
+from treeyard.growing.levels import Levels
 from treeyard.growing.lineage import Lineage
 from treeyard.growing.scoring import COUNT_SLACK
 from treeyard.growing.search import choose_splits
 from treeyard.growing.training import Training
-from treeyard.tree.forks import LEAF, SPREAD, STAY, Forks
+from treeyard.tree.forks import SPREAD, STAY, Forks
 from treeyard.tree.nodes import Nodes
 from treeyard.tree.reasons import Stop
 from treeyard.tree.router import fan_out, larger_of_two
-from treeyard.tree.splits import UNDECIDED, offsets_of
+from treeyard.tree.splits import offsets_of
 
 # Rows in one batch of trees: enough to hide the cost of NumPy calls, few enough to stay in cache.
 _BATCH_ROWS = 40_000
+_ROWS_WORTH_A_TABLE = 3_000
 
 
 def batch_size(training: Training) -> int:
@@ -36,20 +37,34 @@ def grow(
     lineage: Lineage | None = None,
     total_weight: float | None = None,
     depth: int = 0,
-    visits: list[Entries] | None = None,
 ) -> Nodes:
     """Grow one tree from each root that `entries` stand in.
 
     To carry on from nodes inside a tree, give their `lineage` and `depth` and the weight of the
-    whole tree. If a list of `visits` is given, it receives each level's entries.
+    whole tree.
     """
-    settings = training.settings
     lineage = lineage or Lineage.of_roots(training, n_roots, seeds)
+    nodes = grow_levels(training, entries, n_roots, lineage, total_weight, depth).finish()
+    limit = training.settings.max_leaf_nodes
+    return keep_best_splits(nodes, limit) if limit else nodes
+
+
+def grow_levels(
+    training: Training,
+    entries: Entries,
+    n_roots: int,
+    lineage: Lineage,
+    total_weight: float | None = None,
+    depth: int = 0,
+    visits: list[Entries] | None = None,
+) -> Levels:
+    """As `grow`, short of the leaf limit and of assembly. `visits` gets each level's entries."""
+    settings = training.settings
     last_depth = np.inf if settings.max_depth is None else settings.max_depth
     # No path of a tree with L leaves is longer than L − 1.
     last_useful = depth + settings.max_leaf_nodes - 1 if settings.max_leaf_nodes else np.inf
     frontier = Frontier.of(entries, n_roots, training.n_classes)
-    totals = frontier.statistics[0] if total_weight is None else np.full(n_roots, total_weight)
+    totals = frontier.weight if total_weight is None else np.full(n_roots, total_weight)
     levels = Levels(training, n_roots)
     reach = None
     if settings.max_leaf_nodes and not settings.oblivious:
@@ -64,7 +79,7 @@ def grow(
             levels.add(frontier, stop)
             if visits is not None:
                 visits.append(frontier.entries)
-            searched = (stop == 0).nonzero()[0]
+            searched = np.logical_not(stop).nonzero()[0]
             if not len(searched):
                 break
             frontier, lineage = frontier.only(searched), lineage.take(searched)
@@ -85,23 +100,22 @@ def grow(
             forks, frontier = descend(training, frontier, forks)
             levels.forks.append(forks)
             lineage, depth = lineage.of_children(forks), depth + 1
-        nodes = levels.finish()
-    return keep_best_splits(nodes, settings.max_leaf_nodes) if settings.max_leaf_nodes else nodes
+    return levels
 
 
 def stop_before_search(training: Training, frontier: Frontier, limit: Stop) -> np.ndarray:
     """The reasons to stop that need no search; `limit` applies where there is no better one."""
     statistics = frontier.statistics
-    stop = np.zeros(frontier.n_nodes, np.int8)
+    if training.n_classes:
+        pure = np.maximum.reduce(statistics[1:]) >= statistics[0]
+    else:
+        pure = np.logical_not(statistics[2])
+    stop = pure.astype(np.int8)  # Stop.PURE is 1.
     # NumPy is slow to read an enum, hence the conversions.
     if limit:
-        stop.fill(int(limit))
-    else:
-        stop[frontier.count < training.min_split - COUNT_SLACK] = int(Stop.SMALL)
-    if training.n_classes:
-        stop[np.maximum.reduce(statistics[1:]) >= statistics[0]] = int(Stop.PURE)
-    else:
-        stop[statistics[2] <= 0] = int(Stop.PURE)
+        stop[~pure] = int(limit)
+    elif training.limits_size:
+        stop[(frontier.count < training.min_split - COUNT_SLACK) & ~pure] = int(Stop.SMALL)
     return stop
 
 
@@ -123,10 +137,10 @@ def descend(training: Training, frontier: Frontier, forks: Forks) -> tuple[Forks
     """Send a level's entries to its children, first completing each fork's plan for gaps."""
     entries, values, rule = frontier.entries, training.rows.table.values, training.settings.missing
     offsets = offsets_of(forks.n_branches)
-    n_children = int(offsets[-1])
-    branch = forks.send(entries.node, entries.row, values, training.gaps)
-    child = offsets.take(entries.node, mode="clip")
-    child += branch
+    n_children = offsets.item(-1)
+    asking = forks.tabulated() if len(entries.row) > _ROWS_WORTH_A_TABLE else forks
+    branch = asking.send(entries.node, entries.row, values, training.gaps)
+    child = frontier.stretch(offsets[:-1]) + branch
     if rule in ("surrogate", "fractional"):
         known = (branch >= 0).nonzero()[0]
         weight = None if entries.weight is None else entries.weight.take(known)
@@ -151,43 +165,3 @@ def descend(training: Training, frontier: Frontier, forks: Forks) -> tuple[Forks
             entries = entries.take(moving[source], child)
             entries = entries.scaled(part) if rule == "fractional" else entries
     return forks, Frontier.of(entries.moved(child), n_children, training.n_classes)
-
-
-class Levels:
-    """Collects a growing batch, and assembles its `Nodes` once at the end."""
-
-    def __init__(self, training: Training, n_roots: int) -> None:
-        self.training, self.n_roots = training, n_roots
-        self.forks: list[Forks] = [LEAF]
-        self._counts: list[np.ndarray] = []
-        self._statistics: list[np.ndarray] = []
-        self._stops: list[np.ndarray] = []
-
-    def add(self, frontier: Frontier, stop: np.ndarray) -> None:
-        self._counts.append(frontier.count)
-        self._statistics.append(frontier.statistics)
-        self._stops.append(stop)
-
-    def finish(self) -> Nodes:
-        stop, statistics = np.concatenate(self._stops), np.concatenate(self._statistics, axis=1)
-        is_split = stop == 0
-        forks = Forks.concatenate(self.forks).take(is_split.cumsum(dtype=np.intp) * is_split)
-        value = shares(statistics) if self.training.n_classes else statistics[1:2]
-        count = np.concatenate(self._counts)
-        nodes = Nodes(forks, count, statistics, value.T.copy(), stop, self.n_roots)
-        if not nodes.weight.all():
-            empty = (nodes.weight == 0).nonzero()[0]
-            stop[empty], nodes.value[empty] = Stop.EMPTY, nodes.value[nodes.parent[empty]]
-        np.putmask(forks.default, forks.default == UNDECIDED, _largest_branch(nodes))
-        return nodes
-
-
-def _largest_branch(nodes: Nodes) -> np.ndarray:
-    """Each node's heaviest branch; ties go to the first."""
-    first, n_branches, weight = nodes.first_child[:-1], nodes.forks.n_branches, nodes.weight
-    largest = weight.take(first + 1, mode="clip") > weight.take(first, mode="clip") * (1 + 1e-9)
-    largest = largest.astype(np.intp)
-    for node in (n_branches > 2).nonzero()[0]:
-        own = weight[first[node] : first[node] + n_branches[node]]
-        largest[node] = (own * (1 + 1e-9) >= own.max()).argmax()
-    return largest

@@ -47,6 +47,8 @@ class Lineage(NamedTuple):
 
     def take(self, nodes: np.ndarray) -> Lineage:
         tree, used, key = self
+        if tree is None and used is None and key is None:
+            return self
         return Lineage(
             None if tree is None else tree[nodes],
             None if used is None else used.take(nodes, axis=0),

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from treeyard.criteria.catalogue import TINY, gini, mean_impurity, variance
+from treeyard.criteria.catalogue import TINY, mean_impurity
 from treeyard.growing.entries import Frontier
 from treeyard.growing.training import Training
 
 # One array per statistic. They need only broadcast together, so unit weights stay one-dimensional.
 Sums = list[np.ndarray]
-# What each entry adds to each statistic, in whole grains (int64); None stands for all ones.
-Columns = Sequence[np.ndarray | None]
 # Stretches an array with one value per node to one value per candidate split.
 Stretch = Callable[[np.ndarray], np.ndarray]
 
@@ -24,8 +23,30 @@ NO_SPLIT = -np.inf
 COUNT_SLACK = 1e-6
 
 
-def unstretched(values: np.ndarray) -> np.ndarray:
-    return values
+class Columns(NamedTuple):
+    """What each entry adds to each statistic, in whole grains. The first must be positive.
+
+    Attributes
+    ----------
+    terms : int64 ndarray of shape (n_columns, n_entries)
+    each
+        If given, every entry adds this to the first statistic, and `terms` holds the others.
+    grain
+        Multiplies the sums.
+    classes
+        Each entry's class, if the sweeps are to add the squared class counts as a last sum.
+    """
+
+    terms: np.ndarray
+    each: int | None
+    grain: float = 1.0
+    classes: np.ndarray | None = None
+
+    def measured(self, grains: np.ndarray) -> np.ndarray:
+        sums = grains.astype(float, order="C")
+        if self.grain != 1:
+            sums *= self.grain
+        return sums
 
 
 def tie_floor(best: np.ndarray, training: Training) -> np.ndarray:
@@ -35,25 +56,15 @@ def tie_floor(best: np.ndarray, training: Training) -> np.ndarray:
     return np.minimum(best * (1 - 1e-9), best - 1e-12)
 
 
-def has_shortcut(training: Training) -> bool:
-    """Whether thresholds can be scored by `Scorer`'s sum of squares."""
-    criterion = training.criterion
-    return (
-        criterion.is_plain
-        and criterion.impurity in (gini, variance)
-        and (training.settings.missing == "best" or not training.gaps)
-    )
-
-
-@cache
-def _corners(present: tuple[int, ...], n_classes: int) -> np.ndarray:
+@lru_cache(maxsize=64)
+def _corners(present: tuple[int, ...], n_classes: int, grain: float) -> np.ndarray:
     """The K classes present, one-hot but in K − 1 dimensions (Helmert's contrasts)."""
     corners = np.zeros((max(len(present) - 1, 1), n_classes))
     for size in range(1, len(present)):
         corners[size - 1, : present[size]] = 1
         corners[size - 1, present[size]] = -size
         corners[size - 1] /= math.sqrt(size * (size + 1))
-    return corners
+    return corners[..., None] / grain
 
 
 class Scorer:
@@ -71,24 +82,25 @@ class Scorer:
     def __init__(self, training: Training, frontier: Frontier, shortcut: bool) -> None:
         self.training, self.shortcut = training, shortcut
         entries, statistics = frontier.entries, frontier.statistics
-        node, weight = entries.node, entries.weight
-        grain = grain_for(statistics[0])
+        weight, grain = entries.weight, grain_for(frontier.weight)
         self.unit: np.ndarray | float = 1.0
+        self.by_squares = shortcut and training.by_squares and entries.count is weight
+        if self.by_squares:
+            self._count_squares(frontier)
+            return
         if not training.n_classes:
-            self.unit = np.maximum(statistics[2] / statistics[0], TINY)
-            z = entries.y - statistics[1].take(node, mode="clip")
-            z /= (np.sqrt(self.unit) * grain).take(node, mode="clip")
-            responses = [z] if shortcut else [z, z * z * grain]
+            self.unit = np.maximum(statistics[2] / frontier.weight, TINY)
+            z = entries.y - frontier.stretch(statistics[1])
+            z /= frontier.stretch(np.sqrt(self.unit) * grain)
+            terms = z[None] if shortcut else np.array([z, z * z * grain])
         elif shortcut:
-            corners = _corners(training.present, training.n_classes) / grain
-            centres = np.add.reduce(corners[:, :, None] * statistics[1:], 1) / statistics[0]
-            responses = [
-                corners[k].take(entries.y, mode="clip") - centres[k].take(node, mode="clip")
-                for k in range(len(corners))
-            ]
+            corners = _corners(training.present, training.n_classes, grain)
+            centres = np.add.reduce(corners * statistics[1:], 1) / frontier.weight
+            terms = corners[..., 0].take(entries.y, 1, mode="clip")
+            terms -= frontier.stretch(centres)
         else:
-            responses = [(entries.y == k) / grain for k in training.present]
-        self.n_statistics = 1 + len(responses)
+            terms = (entries.y == np.array(training.present)[:, None]) / grain
+        self.n_statistics = 1 + len(terms)
 
         # Whole rows can only fall short of a limit of one by being absent.
         self.limits_size = (
@@ -97,19 +109,35 @@ class Scorer:
             or (entries.count is not None and training.settings.missing == "fractional")
         )
         self.counts_apart = self.limits_size and entries.count is not weight
-        self.columns: list[np.ndarray | None] = [None]
-        self.grains = [1.0] + [grain] * len(responses)
-        if weight is not None:
-            self.columns[0], self.grains[0] = np.maximum(in_grains(weight, grain), 1), grain
-            for response in responses:
-                response *= weight
-        self.columns += [response.astype(np.int64) for response in responses]
+        # The shortcut's score is a ratio, so its sums may as well stay in grains.
+        measure = 1.0 if shortcut else grain
+        self._rows_per_unit = grain / measure
+        if weight is None and not self.counts_apart:
+            self.columns = Columns(terms.astype(np.int64), int(1 / grain), measure)
+            return
+        weight = np.ones(len(entries.y)) if weight is None else weight
+        columns = np.empty((self.n_statistics + self.counts_apart, len(weight)), np.int64)
+        columns[0] = np.maximum(weight * (1 / grain), 1.0)
+        terms *= weight
+        columns[1 : self.n_statistics] = terms
         if self.counts_apart:
-            count = entries.count
-            self.grains.append(1.0 if count is None else grain_for(frontier.count))
-            self.columns.append(None if count is None else in_grains(count, self.grains[-1]))
+            count_grain = grain_for(frontier.count)
+            columns[-1] = (1 if entries.count is None else entries.count) / count_grain
+            self._rows_per_unit = count_grain / measure
+        self.columns = Columns(columns, None, measure)
 
-    def count(self, sums: Sums | np.ndarray) -> np.ndarray:
+    def _count_squares(self, frontier: Frontier) -> None:
+        entries = frontier.entries
+        own_class = frontier.statistics[1:].take(entries.y * frontier.n_nodes + entries.node)
+        if entries.weight is None:
+            self.columns = Columns(own_class[None].astype(np.int64), 1, classes=entries.y)
+        else:
+            terms = np.array([entries.weight, own_class * entries.weight], np.int64)
+            self.columns = Columns(terms, None, classes=entries.y)
+        self.limits_size, self.counts_apart = self.training.min_leaf > 1, False
+        self._rows_per_unit = 1.0
+
+    def _count(self, sums: Sums | np.ndarray) -> np.ndarray:
         return sums[-1] if self.counts_apart else sums[0]
 
     def enough(self, sums: Sums | np.ndarray, minimum: np.ndarray | None = None) -> np.ndarray:
@@ -117,7 +145,7 @@ class Scorer:
         if not self.limits_size and minimum is None:
             return sums[0] > 0
         limit = self.training.min_leaf if minimum is None else minimum
-        return self.count(sums) >= limit - COUNT_SLACK
+        return self._count(sums) >= (limit - COUNT_SLACK) / self._rows_per_unit
 
     def stack(self, *branches: Sums) -> np.ndarray:
         """Sums as the `branches` array that criteria take; the first sets the shape."""
@@ -179,9 +207,7 @@ class Scorer:
             right = [stretch(total[0]) - left[0]]
             if self.counts_apart:
                 right.append(stretch(total[-1]) - left[-1])
-            squares = np.square(left[1])
-            for deviation in left[2 : self.n_statistics]:
-                squares += np.square(deviation)
+            squares = self._squared_deviations(left, total, stretch)
             product = left[0] * right[0]
             squares /= product
             if self.limits_size:
@@ -199,8 +225,19 @@ class Scorer:
         # Rounding can leave a gain of zero just below it, and sweeps take none to be negative.
         return _ruled_out(np.abs(score), ~allowed, barred)
 
+    def _squared_deviations(self, left: Sums, total: Sums, stretch: Stretch) -> np.ndarray:
+        if self.by_squares:
+            # With class counts L on the left and T in all, and r the share of rows on the left,
+            # Σ(L − rT)² = ΣL² − r(2ΣLT − rΣT²).
+            share = left[0] / stretch(total[0])
+            return np.abs(left[2] - share * (2 * left[1] - share * stretch(total[1])))
+        squares = np.square(left[1])
+        for deviation in left[2 : self.n_statistics]:
+            squares += np.square(deviation)
+        return squares
+
     def _c45_minimum(self, known: Sums) -> np.ndarray:
-        tenth = 0.1 * self.count(known) / self.training.n_present
+        tenth = 0.1 * self._count(known) * self._rows_per_unit / self.training.n_present
         return np.maximum(self.training.min_leaf, np.minimum(25, tenth))
 
 
@@ -209,13 +246,10 @@ def minus(whole: Sums, part: Sums) -> Sums:
 
 
 def _ruled_out(score: np.ndarray, too_small: np.ndarray, barred: np.ndarray | None) -> np.ndarray:
-    return np.where(too_small if barred is None else too_small | barred, NO_SPLIT, score)
+    np.putmask(score, too_small if barred is None else too_small | barred, NO_SPLIT)
+    return score
 
 
 def grain_for(totals: np.ndarray) -> float:
     """The smallest power of two in which these totals, and a little more, are exact floats."""
-    return math.ldexp(1.0, math.frexp(totals[totals.argmax()])[1] - 51)
-
-
-def in_grains(values: np.ndarray, grain: float) -> np.ndarray:
-    return (values * (1 / grain)).astype(np.int64)
+    return math.ldexp(1.0, math.frexp(totals.item(totals.argmax()))[1] - 51)

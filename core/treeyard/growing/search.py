@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import math
-import weakref
 
 import numpy as np
 
+from treeyard.growing import machine
 from treeyard.growing.ballot import Ballot
 from treeyard.growing.entries import Frontier
 from treeyard.growing.finders.groupings import enter_groupings
 from treeyard.growing.finders.oblivious import enter_level_splits
-from treeyard.growing.finders.sorting import IN_WEBASSEMBLY
 from treeyard.growing.finders.thresholds import enter_thresholds
 from treeyard.growing.lineage import Lineage
 from treeyard.growing.scoring import NO_SPLIT
@@ -25,26 +24,18 @@ def hold_ballot(
 ) -> Ballot:
     """Find the best split of each of `features`; with `tree`, one shared by each tree's nodes."""
     ballot = Ballot(training, frontier, features)
-    # The ballot keeps its finders. If they kept it too, every level's arrays would stay in memory
-    # until the cycle collector next ran.
-    _enter_candidates(weakref.proxy(ballot), tree)
-    return ballot
-
-
-def _enter_candidates(ballot: Ballot, tree: np.ndarray | None) -> None:
-    training, features = ballot.training, ballot.features
     if tree is not None:
         enter_level_splits(ballot, tree)
-        return
-    if training.all_by_cut or (by_cut := training.by_cut[features]).all():
+    elif training.all_swept or np.count_nonzero(swept := training.swept[features]) == swept.size:
         enter_thresholds(ballot, np.arange(len(features)))
-        return
-    if by_cut.any():
-        # A line of drawn inputs may mix kinds. It is swept whole, and the groupings then replace
-        # the candidates that are theirs.
-        enter_thresholds(ballot, by_cut.any(axis=1).nonzero()[0])
-        np.copyto(ballot.worth, NO_SPLIT, where=~by_cut)
-    enter_groupings(ballot, ~by_cut)
+    else:
+        if np.count_nonzero(swept):
+            # A line of drawn inputs may mix kinds. It is swept whole, and the groupings then
+            # replace the candidates that are theirs.
+            enter_thresholds(ballot, swept.any(axis=1).nonzero()[0])
+            np.copyto(ballot.worth, NO_SPLIT, where=~swept)
+        enter_groupings(ballot, ~swept)
+    return ballot
 
 
 def choose_splits(
@@ -54,7 +45,7 @@ def choose_splits(
     n_features = len(training.features)
     lots = lineage.lots(n_features, training.settings.oblivious)
     if lots is None or training.n_drawn == n_features:
-        every = training.every_feature
+        every = training.slots.every_feature
         return _elect(training, frontier, lineage, total_weight, every, lots)
 
     drawn = _in_order_drawn(lots)
@@ -77,7 +68,7 @@ def choose_splits(
 
 def _in_order_drawn(lots: np.ndarray) -> np.ndarray:
     """Each node's inputs by ascending lot, with shape (n_features, n_nodes)."""
-    if IN_WEBASSEMBLY:
+    if machine.IN_WEBASSEMBLY:
         return lots.argsort(axis=1, kind="stable").T
     lots.sort(axis=1)
     return (lots & ((1 << lots.shape[1].bit_length()) - 1)).astype(np.intp).T
@@ -99,8 +90,12 @@ def _elect(
     if first_usable:
         np.putmask(ballot.worth, (ballot.worth > NO_SPLIT).cumsum(axis=0) > 1, NO_SPLIT)
     line, worth = ballot.winners(None if lots is None else lots.T)
-    stake = frontier.statistics[0] * ballot.unit
-    merit = worth if training.criterion.test else ballot.gain[line, node] * stake
+    merit = worth
+    if not training.criterion.test:
+        gain = worth if training.is_plain else ballot.gain[line, node]
+        merit = gain * frontier.weight
+        if not training.n_classes:
+            merit *= ballot.cut_scorer.unit
 
     stop = np.zeros(frontier.n_nodes, np.int8)
     if training.criterion.test:
@@ -113,7 +108,7 @@ def _elect(
             stop[earned < needed_merit * (1 - 1e-9)] = Stop.LOW_GAIN
         if training.is_c45 or not settings.allow_zero_gain:
             stop[worth <= (1e-6 if training.is_c45 else 1e-12)] = Stop.NO_GAIN
-    if worth.min() == NO_SPLIT:
+    if worth.item(worth.argmin()) == NO_SPLIT:
         stop[worth == NO_SPLIT] = _why_none(training)
         if lineage.used is not None:
             stop[lineage.used.all(axis=1)] = Stop.INPUTS_USED
@@ -123,8 +118,7 @@ def _elect(
         if not len(node):
             return stop, None
         line, merit = line[node], merit[node]
-    splits, n_branches, default, *_ = ballot.build(line, node)
-    return stop, Forks(splits, n_branches, default, merit)
+    return stop, ballot.build(line, node, merit)
 
 
 def _why_none(training: Training) -> Stop:

@@ -6,15 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treeyard.tree.splits import offsets_of
-
 
 class Slots(NamedTuple):
     """A slot is one distinct value, bin or level. Missing values, if any, take the last.
 
     Attributes
     ----------
-    of_row : uint32 ndarray of shape (n_features, n_rows)
+    of_row, by_row : unsigned ndarray of shape (n_features, n_rows), and its transpose
     number, missing, start : ndarray of shape (n_features,)
         How many slots each input has, which is the missing one (-1 if none), and where its
         slots start in `low` and `high`.
@@ -24,11 +22,14 @@ class Slots(NamedTuple):
         The power of ten that gives each input's largest value 15 digits.
     fewest, most, gaps
         The range of `number`, and whether any input has a missing slot.
+    every_feature : ndarray of shape (n_features, 1)
+        The lines of a ballot on which all inputs compete.
     holed : bool ndarray of shape (n_features,), optional
         Ordinal inputs whose scale has levels that no training row has.
     """
 
     of_row: np.ndarray
+    by_row: np.ndarray
     number: np.ndarray
     missing: np.ndarray
     start: np.ndarray
@@ -38,6 +39,7 @@ class Slots(NamedTuple):
     fewest: int
     most: int
     gaps: bool
+    every_feature: np.ndarray
     holed: np.ndarray | None = None
 
     def cuts(
@@ -47,7 +49,6 @@ class Slots(NamedTuple):
 
         The rule "edge" cuts at the top of `slot`. A cut before the missing slot is infinite.
         """
-        slot, next_slot = slot.astype(np.intp), next_slot.astype(np.intp)
         if self.holed is not None and rule != "edge":
             # Find the middle by counting trained levels, so that the others cannot move a cut.
             by_count = self.holed[feature] & (next_slot > slot)
@@ -69,14 +70,14 @@ class Slots(NamedTuple):
                 values = self.high[self.start[index] :][: self.number[index]]
                 own = feature == index
                 cut[own] = values[np.maximum(values.searchsorted(cut[own], side="right") - 1, 0)]
-        cut = np.where((below < cut) & (cut < above), cut, below)
+        np.putmask(cut, (cut <= below) | (cut >= above), below)
         if self.gaps:
             cut[above == np.inf] = np.inf
         return cut
 
 
 def make_slots(
-    values: np.ndarray, weights: np.ndarray, max_bins: np.ndarray, always_bin: bool
+    values: np.ndarray, weights: np.ndarray | None, max_bins: np.ndarray, always_bin: bool
 ) -> tuple[Slots, np.ndarray]:
     """Slots for every input, and the smallest step between its values (0 if it has one value).
 
@@ -84,44 +85,58 @@ def make_slots(
     if `always_bin`, gets right-closed bins whose edges are the smallest values to reach each
     equal share of the known weight.
     """
-    n_features, n_rows = values.shape
-    filled = np.where(np.isnan(values), np.inf, values)
+    n_rows = values.shape[1]
+    filled = np.fmin(values, np.inf)
     order = filled.argsort(axis=1)
-    cells = order + np.arange(n_features)[:, None] * n_rows
-    ranked = filled.take(cells, mode="clip")
-    known = ranked < np.inf
+    order += np.arange(0, values.size, n_rows)[:, None]
+    ranked = filled.take(order, mode="clip")
     opens = np.ones(values.shape, bool)
     np.not_equal(ranked[:, 1:], ranked[:, :-1], out=opens[:, 1:])
+    gappy = ranked[:, -1] == np.inf
     with np.errstate(invalid="ignore", over="ignore"):
-        steps = np.where(opens[:, 1:], ranked[:, 1:] - ranked[:, :-1], np.inf)
-    resolution = steps.min(axis=1, initial=np.inf)
+        steps = ranked[:, 1:] - ranked[:, :-1]
+    # Less one, the bits of a zero step wrap round to the top, above even infinity and NaN.
+    least = (steps.view(np.uint64) - np.uint64(1)).min(axis=1, initial=2**64 - 1) + np.uint64(1)
+    resolution = np.where(np.isfinite(least.view(float)), least.view(float), 0.0)
 
     for index in max_bins.nonzero()[0]:
-        distinct = (opens[index] & known[index]).nonzero()[0]
+        n_known = ranked[index].searchsorted(np.inf)
+        distinct = opens[index, :n_known].nonzero()[0]
         if len(distinct) > (1 if always_bin else max_bins[index]):
-            weight = weights.take(order[index]) * known[index]
-            share_below = (weight.cumsum() - weight)[distinct] / max(weight.sum(), 1e-300)
+            if weights is None:
+                share_below = distinct / n_known
+            else:
+                weight = weights[order[index, :n_known] - index * n_rows]
+                share_below = (weight.cumsum() - weight)[distinct] / max(weight.sum(), 1e-300)
             bins = np.minimum(np.floor(share_below * max_bins[index] + 1e-9), max_bins[index] - 1)
             opens[index, distinct[1:]] = bins[1:] != bins[:-1]
 
-    rank = opens.cumsum(axis=1, dtype=np.uint32)
-    of_row = np.empty(values.shape, np.uint32)
-    of_row.ravel()[cells] = rank - 1
-    number = rank[:, -1].astype(np.intp)
     first = opens.ravel().nonzero()[0]
-    largest = np.abs(np.where(known, ranked, 0)).max(axis=1)
-    digits = np.floor(np.log10(np.maximum(largest, 1e-280)))
+    bounds = first.searchsorted(np.arange(0, values.size + 1, n_rows))
+    start, number = bounds[:-1], bounds[1:] - bounds[:-1]
+    opens[:, 0] = False
+    rank = opens.astype(np.min_scalar_type(number.max()))
+    of_row = np.empty_like(rank)
+    of_row.ravel()[order] = np.add.accumulate(rank, 1, rank.dtype, rank)
+    low = high = ranked.ravel()[first]
+    if max_bins.any():
+        high = ranked.ravel()[np.append(first[1:], values.size) - 1]
+    top = high[np.maximum(bounds[1:] - 1 - gappy, start)]
+    largest = np.maximum(np.abs(low[start]), np.abs(top))
+    digits = np.floor(np.log10(np.clip(np.where(largest < np.inf, largest, 0), 1e-280, None)))
     slots = Slots(
         of_row,
+        np.ascontiguousarray(of_row.T),
         number,
-        np.where(known[:, -1], -1, number - 1),
-        offsets_of(number)[:-1],
-        ranked.take(first),
-        ranked.take(np.append(first[1:], ranked.size) - 1),
+        np.where(gappy, number - 1, -1),
+        start,
+        low,
+        high,
         # Python's own conversion is exact everywhere; a library's power need not be.
-        np.array([float(f"1e{14 - int(digit)}") for digit in digits]),
+        np.array([float(f"1e{14 - int(digit)}") for digit in digits.tolist()]),
         int(number.min()),
         int(number.max()),
-        not known[:, -1].all(),
+        bool(gappy.any()),
+        np.arange(len(values))[:, None],
     )
-    return slots, np.where(resolution < np.inf, resolution, 0.0)
+    return slots, resolution

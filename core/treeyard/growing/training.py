@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from treeyard.criteria.catalogue import Criterion
+from treeyard.criteria.catalogue import Criterion, gini, variance
 from treeyard.data.rows import Rows, Task
 from treeyard.data.table import Feature, Table
 from treeyard.errors import TreeyardError
@@ -20,6 +20,7 @@ from treeyard.tree.nodes import Nodes
 from treeyard.tree.router import Places
 
 MULTIWAY_BINS = 10
+MANY_CLASSES = 6
 OBLIVIOUS_SLOTS = 255
 # Squares of larger targets would overflow.
 LARGEST_TARGET = 1e150
@@ -50,7 +51,11 @@ class Training:
     def is_c45(self) -> bool:
         return self.settings.is_c45(self.rows.target.task)
 
-    @property
+    @cached_property
+    def is_plain(self) -> bool:
+        return self.criterion.is_plain
+
+    @cached_property
     def features(self) -> tuple[Feature, ...]:
         return self.rows.table.features
 
@@ -94,13 +99,56 @@ class Training:
         return ~(self.nominal | self.per_level | self.multiway)
 
     @cached_property
-    def all_by_cut(self) -> bool:
-        return bool(self.by_cut.all())
+    def by_rank(self) -> np.ndarray:
+        """Which inputs are nominal, and split at one cut of their levels ranked by the target."""
+        has_order = (self.n_present < 3) | (self.slots.number < 3)
+        return self.nominal & ~self.per_level & has_order & (not self.multiway)
 
     @cached_property
-    def every_feature(self) -> np.ndarray:
-        """The lines of a ballot on which all inputs compete."""
-        return np.arange(len(self.features))[:, None]
+    def swept(self) -> np.ndarray:
+        return self.by_cut | self.by_rank
+
+    @cached_property
+    def all_swept(self) -> bool:
+        return bool(self.swept.all())
+
+    @cached_property
+    def any_by_rank(self) -> bool:
+        return bool(self.by_rank.any())
+
+    @cached_property
+    def any_per_level(self) -> bool:
+        return bool(self.per_level.any())
+
+    @cached_property
+    def most_levels(self) -> int:
+        """The most slots that any nominal input has."""
+        return int(self.slots.number[self.nominal].max(initial=0))
+
+    @cached_property
+    def has_shortcut(self) -> bool:
+        """Whether cuts can be scored by a sum of squares; see `Scorer`."""
+        return (
+            self.criterion.is_plain
+            and self.criterion.impurity in (gini, variance)
+            and (self.settings.missing == "best" or not self.gaps)
+            and not self.multiway
+        )
+
+    @cached_property
+    def by_squares(self) -> bool:
+        """Whether the shortcut is quicker from squared class counts, and has all it needs."""
+        return (
+            self.n_present >= MANY_CLASSES
+            and bool(self.by_cut.all())
+            and not (self.gaps or self.settings.oblivious)
+            and self.rows.weights is None
+        )
+
+    @cached_property
+    def limits_size(self) -> bool:
+        """Whether a node that is not pure can have too few rows to be split."""
+        return self.min_split > 2 or self.is_c45 or self.settings.missing == "fractional"
 
     @cached_property
     def cut_rule(self) -> str:
@@ -115,9 +163,7 @@ class Training:
         return max(self._rows_meant(self.settings.min_samples_split), 2 * self.min_leaf)
 
     def _rows_meant(self, limit: float) -> int:
-        if isinstance(limit, float | np.floating):
-            return math.ceil(limit * np.count_nonzero(self.rows.weights_or_ones()))
-        return int(limit)
+        return rows_meant(limit, int(np.count_nonzero(self.rows.weights_or_ones())))
 
     @cached_property
     def n_drawn(self) -> int:
@@ -181,7 +227,7 @@ def prepare(
         values = _without_trace_of(values, weights == 0)
     criterion = settings.method(rows.target.task)
     limits = np.array([_bin_limit(feature, settings, criterion) for feature in features])
-    slots, resolution = make_slots(values, weights, limits, criterion.merges)
+    slots, resolution = make_slots(values, rows.weights, limits, criterion.merges)
     n_known = (slots.number - (slots.missing >= 0)).tolist()
     holed = [
         feature.kind == "ordinal" and n < len(feature.levels)
@@ -201,6 +247,11 @@ def prepare(
     return Training(
         class_weighted(rows) if settings.class_weight else rows, settings, slots, counts
     )
+
+
+def rows_meant(limit: float, n_rows: int) -> int:
+    """A size limit in rows: a float is a share of them."""
+    return math.ceil(limit * n_rows) if isinstance(limit, float | np.floating) else int(limit)
 
 
 def class_weighted(rows: Rows) -> Rows:

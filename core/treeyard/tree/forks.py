@@ -63,22 +63,33 @@ class Forks(NamedTuple):
 
         `values` has shape (n_features, n_rows); `gaps` may be False if it holds no NaN.
         """
-        branch = _ask(self.splits, which, rows, values, gaps)
-        if not gaps and self.splits.lookups is None:
-            return branch
-        waiting = (branch == UNDECIDED).nonzero()[0]
+        splits = self.splits
+        asked = _asked(splits, which, rows, values)
+        if splits.lookups is not None:
+            branch = splits.branch(which, asked, gaps)
+            waiting = (branch == UNDECIDED).nonzero()[0]
+        else:
+            branch = splits.branch(which, asked, gaps=False)
+            if not gaps:
+                return branch
+            waiting = np.isnan(asked).nonzero()[0]
         if not len(waiting):
             return branch
-        branch[waiting] = self.default.take(which.take(waiting))
+        branch[waiting] = self.default[which[waiting]]
         if self.surrogates is not None:
             turn, n_left = self.surrogates.span(which.take(waiting))
-            while len(asked := (n_left > 0).nonzero()[0]):
-                waiting, turn, n_left = waiting[asked], turn[asked], n_left[asked]
-                answer = _ask(self.surrogates.splits, turn, rows[waiting], values, True)
+            splits = self.surrogates.splits
+            while len(going := (n_left > 0).nonzero()[0]):
+                waiting, turn, n_left = waiting[going], turn[going], n_left[going]
+                answer = splits.branch(turn, _asked(splits, turn, rows[waiting], values))
                 decided = answer != UNDECIDED
                 branch[waiting[decided]] = answer[decided]
                 turn, n_left = turn + 1, np.where(decided, 0, n_left - 1)
         return branch
+
+    def tabulated(self) -> Forks:
+        """As `Splits.tabulated`, which pays when many rows are to be sent."""
+        return self._replace(splits=self.splits.tabulated())
 
     def take(self, which: np.ndarray) -> Forks:
         surrogates = self.surrogates
@@ -117,13 +128,12 @@ class Forks(NamedTuple):
         )
 
 
-def _ask(
-    splits: Splits, which: np.ndarray, rows: np.ndarray, values: np.ndarray, gaps: bool
-) -> np.ndarray:
+def _asked(splits: Splits, which: np.ndarray, rows: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Each row's value of the input that its split asks about."""
     cells = splits.feature.take(which, mode="clip")
     cells *= values.shape[1]
     cells += rows
-    return splits.branch(which, values.take(cells, mode="clip"), gaps)
+    return values.take(cells, mode="clip")
 
 
 # A leaf answers "branch 0" to everything, so the router can let finished rows idle in place.

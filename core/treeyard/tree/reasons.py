@@ -54,5 +54,5 @@ _SENTENCES = {
     Stop.REDUCED_ERROR: "Its branches were pruned: they did no better on the validation rows.",
     Stop.PESSIMISTIC: "Its branches were pruned: their pessimistic error estimate was no lower.",
     Stop.NO_FEWER_ERRORS: "C4.5 drops branches that do not lower the training errors.",
-    Stop.LEVEL_SPLIT: "No split that the whole level could share separates any more rows.",
+    Stop.LEVEL_SPLIT: "No split that every node at this depth could share separates more rows.",
 }

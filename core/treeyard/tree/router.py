@@ -74,7 +74,7 @@ class Router:
         self.nodes = nodes
         self.is_end = nodes.stop != 0
         pruned = self.is_end & (nodes.forks.n_branches > 0)
-        self.forks = nodes.forks.only(~self.is_end) if pruned.any() else nodes.forks
+        self.forks = (nodes.forks.only(~self.is_end) if pruned.any() else nodes.forks).tabulated()
         self.first_child = np.where(self.is_end, np.arange(len(nodes)), nodes.first_child[:-1])
         if self.forks.surrogates is not None and not training:
             self.forks = self.forks._replace(default=self._larger_child())
@@ -135,7 +135,8 @@ class Router:
 
     def predict(self, values: np.ndarray) -> np.ndarray:
         """Each tree's prediction for each row, with shape (n_roots, n_rows, n_outputs)."""
-        return np.concatenate(list(self.predict_in_blocks(values)))
+        blocks = list(self.predict_in_blocks(values))
+        return blocks[0] if len(blocks) == 1 else np.concatenate(blocks)
 
     def predict_in_blocks(
         self, values: np.ndarray, first_root: int = 0, multiple: int = 1
@@ -146,7 +147,7 @@ class Router:
         step = max(1, _BLOCK // max(n_rows * multiple, 1)) * multiple
         for first in range(first_root, self.nodes.n_roots, step):
             roots = np.arange(first, min(first + step, self.nodes.n_roots))
-            start = Places(np.tile(np.arange(n_rows), len(roots)), roots.repeat(n_rows))
+            start = every_row_at(roots, n_rows)
             ends = self._ends(values, start, gaps)
             cell = ends.row
             if len(roots) > 1:
@@ -168,6 +169,10 @@ def blend(ends: Places, cell: np.ndarray, outputs: np.ndarray, n_cells: int) -> 
 
 def has_gaps(values: np.ndarray) -> bool:
     return bool(np.isnan(values.min(initial=0.0)))
+
+
+def every_row_at(roots: np.ndarray, n_rows: int) -> Places:
+    return Places(np.arange(n_rows)[None].repeat(len(roots), 0).ravel(), roots.repeat(n_rows))
 
 
 def _at_root(values: np.ndarray) -> Places:

@@ -8,12 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 UNDECIDED = -1
+# Up to here, a row of `Answers` is smaller than the rest of its node.
+_MOST_LEVELS_TABULATED = 100
 
 
-def offsets_of(sizes: np.ndarray) -> np.ndarray:
+def offsets_of(sizes: np.ndarray, dtype: type = np.intp) -> np.ndarray:
     """Where each of consecutive runs starts, followed by the end of the last."""
-    offsets = np.zeros(len(sizes) + 1, np.intp)
-    sizes.cumsum(out=offsets[1:])
+    offsets: np.ndarray = np.zeros(len(sizes) + 1, dtype)
+    offsets[1:] = np.add.accumulate(sizes, 0, dtype)
     return offsets
 
 
@@ -26,8 +28,9 @@ def filled(size: int, value: int) -> np.ndarray:
 
 def runs(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """The positions start, start + 1, … of each run, end to end."""
-    offsets = offsets_of(sizes)
-    return np.arange(offsets[-1], dtype=np.intp) + (starts - offsets[:-1]).repeat(sizes)
+    places = (starts + sizes - np.add.accumulate(sizes)).repeat(sizes)
+    places += np.arange(len(places))
+    return places
 
 
 class Lookups(NamedTuple):
@@ -55,6 +58,23 @@ class Lookups(NamedTuple):
         none = np.zeros(n_splits, np.intp)
         return cls(none, none, np.zeros(n_splits, bool), np.zeros(0), none[:0])
 
+    def take(self, which: np.ndarray) -> Lookups | None:
+        """Some of the runs, which stay where they are unless most would be left unused."""
+        size, start, exact = self.size[which], self.start[which], self.exact[which]
+        n_listed = np.count_nonzero(size)
+        if 2 * n_listed > np.count_nonzero(self.size):
+            return Lookups(size, start, exact, self.edges, self.branches)
+        kept = runs(start, size)
+        return Lookups.of(size, exact, self.edges[kept], self.branches[kept]) if n_listed else None
+
+    @staticmethod
+    def concatenate(parts: Sequence[Lookups]) -> Lookups:
+        shifted, n_edges = [], 0
+        for size, start, exact, edges, branches in parts:
+            shifted.append((size, start + n_edges if len(edges) else start, exact, edges, branches))
+            n_edges += len(edges)
+        return Lookups(*map(np.concatenate, zip(*shifted, strict=True)))
+
     def find(self, which: np.ndarray, values: np.ndarray) -> np.ndarray:
         """Search every value's run at once, by halving."""
         position, size = self.start[which], self.size[which]
@@ -66,6 +86,26 @@ class Lookups(NamedTuple):
         return np.where(unseen, UNDECIDED, self.branches[position])
 
 
+class Answers(NamedTuple):
+    """Every split's branches written out, so that levels need no search.
+
+    `table` has a row for each split, and a column for each level code, the last being for all
+    later codes and for missing values. A split that is not `listed` has its two sides there.
+    """
+
+    listed: np.ndarray
+    cut: np.ndarray
+    table: np.ndarray
+
+    def find(self, which: np.ndarray, values: np.ndarray) -> np.ndarray:
+        column = values * self.listed.take(which, mode="clip")
+        column += values > self.cut.take(which, mode="clip")
+        width = self.table.shape[1]
+        cells = np.fmin(column, width - 1, out=column).astype(np.intp)
+        cells += which * width
+        return self.table.take(cells, mode="clip").astype(np.intp)
+
+
 class Splits(NamedTuple):
     """Questions about one input each. Values up to `cut` take branch 0 and larger ones branch 1,
     unless the split has a run in `lookups`."""
@@ -73,9 +113,26 @@ class Splits(NamedTuple):
     feature: np.ndarray
     cut: np.ndarray
     lookups: Lookups | None = None
+    answers: Answers | None = None
+
+    def tabulated(self) -> Splits:
+        """The same splits, made quicker to ask if their lookups are all of few levels."""
+        if self.lookups is None:
+            return self
+        size, start, exact, edges, branches = self.lookups
+        listed, own = size > 0, runs(start, size)
+        if (listed & ~exact).any() or (last := edges[own].max(initial=1)) > _MOST_LEVELS_TABULATED:
+            return self
+        table = np.full((len(size), max(int(last), 1) + 2), UNDECIDED, np.int8)
+        table[:, 0], table[:, 1] = np.where(listed, UNDECIDED, [[0], [1]])
+        table[np.arange(len(size)).repeat(size), edges[own].astype(np.intp)] = branches[own]
+        answers = Answers(listed.astype(float), np.where(listed, np.inf, self.cut), table)
+        return self._replace(answers=answers)
 
     def branch(self, which: np.ndarray, values: np.ndarray, gaps: bool = True) -> np.ndarray:
         """The branch of each value under split `which`; UNDECIDED if missing or unseen."""
+        if self.answers is not None:
+            return self.answers.find(which, values)
         branch = (values > self.cut.take(which, mode="clip")).astype(np.intp)
         if self.lookups is not None:
             listed = (self.lookups.size.take(which, mode="clip") > 0).nonzero()[0]
@@ -94,20 +151,15 @@ class Splits(NamedTuple):
         return self.lookups.edges[run], self.lookups.branches[run]
 
     def take(self, which: np.ndarray) -> Splits:
-        lookups = self.lookups
-        if lookups is not None:
-            size, exact = lookups.size[which], lookups.exact[which]
-            kept = runs(lookups.start[which], size)
-            lookups = Lookups.of(size, exact, lookups.edges[kept], lookups.branches[kept])
-            lookups = lookups if len(kept) else None
+        lookups = None if self.lookups is None else self.lookups.take(which)
         return Splits(self.feature[which], self.cut[which], lookups)
 
     @staticmethod
     def concatenate(parts: Sequence[Splits]) -> Splits:
-        features, cuts, lookups = zip(*parts, strict=True)
+        features, cuts, lookups, _ = zip(*parts, strict=True)
         joined = None
         if any(lookups):
-            listed = (part.lookups or Lookups.empty(len(part.cut)) for part in parts)
-            size, _, exact, edges, branches = map(np.concatenate, zip(*listed, strict=True))
-            joined = Lookups.of(size, exact, edges, branches)
+            joined = Lookups.concatenate(
+                [part.lookups or Lookups.empty(len(part.cut)) for part in parts]
+            )
         return Splits(np.concatenate(features), np.concatenate(cuts), joined)

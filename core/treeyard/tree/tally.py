@@ -16,26 +16,23 @@ def summarise(
     node: np.ndarray, y: np.ndarray, weight: np.ndarray | None, n_nodes: int, n_classes: int
 ) -> np.ndarray:
     """`Nodes.statistics` for entries standing in `node`; `n_classes` is 0 for regression."""
-    statistics = np.empty((1 + (n_classes or 2), n_nodes))
     if n_classes:
-        cells = np.bincount(y * n_nodes + node, weight, n_classes * n_nodes)
-        statistics[1:] = cells.reshape(n_classes, n_nodes)
-        np.add.reduce(statistics[1:], 0, out=statistics[0])
+        cells = (y + 1) * n_nodes + node
+        statistics = np.bincount(cells, weight, (1 + n_classes) * n_nodes).reshape(-1, n_nodes)
+        statistics = statistics.astype(float, copy=False)
+        statistics[0] = np.add.reduce(statistics)
         return statistics
     # Measure from one of the node's own targets: a large offset then cannot swamp the spread,
     # and a node of equal targets has an error of exactly zero.
     anchor = np.zeros(n_nodes)
     anchor[node] = y
-    distance = y - anchor.take(node, mode="clip")
+    distance = y - anchor[node]
     weighted = distance if weight is None else distance * weight
-    statistics[0] = np.bincount(node, weight, n_nodes)
+    size = np.bincount(node, weight, n_nodes).astype(float, copy=False)
     total = np.bincount(node, weighted, n_nodes)
-    shift = total / np.maximum(statistics[0], TINY)
-    statistics[1] = anchor + shift
-    np.maximum(
-        np.bincount(node, weighted * distance, n_nodes) - shift * total, 0, out=statistics[2]
-    )
-    return statistics
+    shift = total / (size + TINY)
+    squares = np.bincount(node, weighted * distance, n_nodes) - shift * total
+    return np.array([size, anchor + shift, np.maximum(squares, 0.0)])
 
 
 def row_losses(predicted: np.ndarray, y: np.ndarray, target: Target) -> np.ndarray:

@@ -24,7 +24,9 @@ Path = tuple[int, ...]
 
 def likeliest(probabilities: np.ndarray) -> np.ndarray:
     """The class code along the last axis; ties, within rounding, go to the first class."""
-    return (probabilities >= probabilities.max(axis=-1, keepdims=True) - 1e-9).argmax(axis=-1)
+    # NumPy is slow to reduce along a short last axis.
+    by_class = np.ascontiguousarray(probabilities.T)
+    return (by_class >= by_class.max(axis=0) - 1e-9).argmax(axis=0).T
 
 
 def node_impurity(statistics: np.ndarray, criterion: Criterion) -> np.ndarray:

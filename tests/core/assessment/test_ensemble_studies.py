@@ -57,8 +57,10 @@ def test_each_point_of_a_learning_curve_is_the_error_of_a_fit_that_long(task, se
             expected = error(task, short.predict_values(rows.table), rows.y)
             assert learned.errors[name][n - 1] == pytest.approx(expected)
         if isinstance(settings, BaggingSettings):
-            omitted, values = short.out_of_bag(train)
-            expected = error(task, values, train.y[omitted])
+            values = short.out_of_bag(train)
+            omitted = (short.repeats(np.arange(n), train) == 0).any(axis=0)
+            assert np.isnan(values[~omitted]).all()
+            expected = error(task, values[omitted], train.y[omitted])
             assert learned.errors["out_of_bag"][n - 1] == pytest.approx(expected)
 
 

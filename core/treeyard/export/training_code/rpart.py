@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 
 from treeyard.data.dataset import Dataset
@@ -17,6 +16,7 @@ from treeyard.export.training_code.peers import (
     rows_file_name,
     written_levels,
 )
+from treeyard.growing.training import rows_meant
 from treeyard.tree import Tree
 
 _DEEPEST = 30
@@ -29,15 +29,11 @@ _COVERED = (
 
 def _control(tree: Tree, n_rows: int) -> str:
     settings = tree.settings
-
-    def rows(size: float) -> int:
-        return math.ceil(size * n_rows) if isinstance(size, float) else int(size)
-
     depth = _DEEPEST if settings.max_depth is None else settings.max_depth
     price = price_of_a_leaf(tree)
     arguments = {
-        "minsplit": rows(settings.min_samples_split),
-        "minbucket": rows(settings.min_samples_leaf),
+        "minsplit": rows_meant(settings.min_samples_split, n_rows),
+        "minbucket": rows_meant(settings.min_samples_leaf, n_rows),
         "maxdepth": min(max(depth, 1), _DEEPEST),
         # At cp = 0 rpart still drops the splits that save no errors; below it, none.
         "cp": price[1] if price else -1,

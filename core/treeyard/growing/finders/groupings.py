@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from treeyard.growing.ballot import Ballot
+from treeyard.growing.ballot import Ballot, Chosen
+from treeyard.growing.finders.cells import cells_of
 from treeyard.growing.finders.merging import (
     MOST_SLOTS_MERGED,
     difference,
@@ -12,7 +13,7 @@ from treeyard.growing.finders.merging import (
     merge_slots,
 )
 from treeyard.growing.finders.subsets import MOST_LEVELS_IN_FULL, every_subset, ordered_subset
-from treeyard.growing.finders.tables import Cells, Tables, group_sums
+from treeyard.growing.finders.tables import Tables, Tabulator, group_sums
 from treeyard.growing.scoring import NO_SPLIT, Scorer
 from treeyard.growing.training import Training
 from treeyard.growing.worth import Choices, judge
@@ -27,49 +28,46 @@ MOST_EMPTY_BRANCHES = 100
 def enter_groupings(ballot: Ballot, wanted: np.ndarray) -> None:
     """Enter the best grouping of every candidate marked in `wanted`."""
     training, scorer = ballot.training, _scorer_for(ballot)
-    cells = Cells(ballot, wanted, scorer.columns, scorer.grains)
-    keep = training.settings.missing == "best"
-    per_level = training.per_level[cells.feature]
-    for tables in cells.tables(per_level, keep, lambda width: width):
-        group, allowed = _one_per_level(scorer, tables)
-        Groupings(ballot, tables, group).enter(allowed)
+    cells = cells_of(training.slots, ballot.frontier, ballot.features, wanted, scorer.columns)
+    tabulator = Tabulator(cells, scorer, training.settings.missing == "best")
+    others: np.ndarray | bool = True
+    if training.any_per_level:
+        others = ~training.per_level[cells.feature]
+        for tables in tabulator.tables(~others, lambda width: width):
+            group, allowed = _one_per_level(scorer, tables)
+            Groupings(scorer, tables, group).enter(ballot, allowed)
     if training.multiway:
-        for tables in cells.tables(
-            ~per_level, keep, lambda width: width * np.minimum(width, MOST_SLOTS_MERGED)
+        for tables in tabulator.tables(
+            others, lambda width: width * np.minimum(width, MOST_SLOTS_MERGED)
         ):
             group, allowed, log = merge_slots(scorer, tables)
             ballot.merge_logs.append(log)
-            Groupings(ballot, tables, group).enter(allowed)
-        return
-    n_orders, in_order = 1, ~per_level
-    if training.n_present > 2:
-        in_full = in_order & (cells.n_slots <= MOST_LEVELS_IN_FULL)
-        n_orders, in_order = training.n_present + 1, in_order & ~in_full
-        for tables in cells.tables(in_full, keep, lambda width: 2 ** (width - 1)):
-            _enter_subsets(ballot, tables, *every_subset(scorer, tables))
-    for tables in cells.tables(in_order, keep, lambda width: width * n_orders):
-        _enter_subsets(ballot, tables, *ordered_subset(scorer, tables))
+            Groupings(scorer, tables, group).enter(ballot, allowed)
+    elif not training.any_per_level:
+        in_full, n_orders = cells.n_slots <= MOST_LEVELS_IN_FULL, training.n_present + 1
+        for tables in tabulator.tables(in_full, lambda width: 2 ** (width - 1)):
+            _enter_subsets(ballot, scorer, tables, *every_subset(scorer, tables))
+        if not scorer.shortcut:
+            for tables in tabulator.tables(~in_full, lambda width: width * n_orders):
+                _enter_subsets(ballot, scorer, tables, *ordered_subset(scorer, tables))
 
 
 def _scorer_for(ballot: Ballot) -> Scorer:
     """The quick scorer, unless something will need the criterion's own statistics."""
     training = ballot.training
-    if training.multiway or training.per_level.any():
-        return ballot.scorer
-    if (
-        training.n_present > 2
-        and training.slots.number[training.nominal].max() > MOST_LEVELS_IN_FULL
-    ):
+    if training.multiway or training.any_per_level or training.most_levels > MOST_LEVELS_IN_FULL:
         return ballot.scorer
     return ballot.cut_scorer
 
 
-def _enter_subsets(ballot: Ballot, tables: Tables, group: np.ndarray, score: np.ndarray) -> None:
-    groupings = Groupings(ballot, tables, group)
+def _enter_subsets(
+    ballot: Ballot, scorer: Scorer, tables: Tables, group: np.ndarray, score: np.ndarray
+) -> None:
+    groupings = Groupings(scorer, tables, group)
     if ballot.training.criterion.is_plain:
         ballot.enter((tables.line, tables.node), score, score, groupings.build)
     else:
-        groupings.enter(score > NO_SPLIT)
+        groupings.enter(ballot, score > NO_SPLIT)
 
 
 def _one_per_level(scorer: Scorer, tables: Tables) -> tuple[np.ndarray, np.ndarray]:
@@ -96,13 +94,13 @@ def _one_per_level(scorer: Scorer, tables: Tables) -> tuple[np.ndarray, np.ndarr
 class Groupings:
     """A batch of candidates whose slots have their groups."""
 
-    def __init__(self, ballot: Ballot, tables: Tables, group: np.ndarray) -> None:
-        self.ballot, self.tables, self.group = ballot, tables, group * tables.present
-        self.training = ballot.training
+    def __init__(self, scorer: Scorer, tables: Tables, group: np.ndarray) -> None:
+        self.scorer, self.tables, self.group = scorer, tables, group * tables.present
+        self.training = scorer.training
 
-    def enter(self, allowed: np.ndarray) -> None:
+    def enter(self, ballot: Ballot, allowed: np.ndarray) -> None:
         tables, training = self.tables, self.training
-        n_statistics = self.ballot.scorer.n_statistics
+        n_statistics = self.scorer.n_statistics
         n_groups = self.group.max(axis=1) + 1
         sums = group_sums(tables.sums[:n_statistics], self.group, int(n_groups.max()))
         branches = np.moveaxis(sums, 2, 0)
@@ -115,13 +113,13 @@ class Groupings:
         choices = Choices(nominal, tables.floating, n_slots, n_groups, n_cuts)
         gain, worth = judge(training, branches, tables.total[0], choices)
         where = tables.line, tables.node
-        self.ballot.enter(where, gain, np.where(allowed, worth, NO_SPLIT), self.build)
+        ballot.enter(where, gain, np.where(allowed, worth, NO_SPLIT), self.build)
 
-    def build(self, line: np.ndarray, node: np.ndarray) -> Forks:
-        tables, training = self.tables, self.training
-        n_nodes = self.ballot.frontier.n_nodes
-        which = (tables.line * n_nodes + tables.node).searchsorted(line * n_nodes + node)
-        feature, floating = tables.feature[which], tables.floating[which]
+    def build(self, chosen: Chosen, floor: np.ndarray | None) -> Forks:
+        tables, training, (line, node, feature, merit) = self.tables, self.training, chosen
+        n_lines = len(training.features)
+        which = (tables.node * n_lines + tables.line).searchsorted(node * n_lines + line)
+        floating = tables.floating[which]
         n_known = tables.n_slots[which] - floating
         group = self.group.take(which, axis=0)
         n_branches = group.max(axis=1) + 1
@@ -139,7 +137,7 @@ class Groupings:
                 n_branches + has_missing,
             )
         splits = Splits(feature, np.full(len(which), np.inf), lookups)
-        return Forks(splits, n_branches, default, self.ballot.worth[line, node])
+        return Forks(splits, n_branches, default, merit)
 
 
 def _by_group(

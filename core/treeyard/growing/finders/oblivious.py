@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from treeyard.growing.ballot import Ballot
-from treeyard.growing.finders.sweeps import BinnedSweep
+from treeyard.growing.ballot import Ballot, Chosen
+from treeyard.growing.finders.cells import Cells
+from treeyard.growing.finders.tables import along_splits
 from treeyard.growing.scoring import NO_SPLIT, tie_floor
 from treeyard.growing.training import Training
 from treeyard.tree.forks import Forks
@@ -23,21 +24,29 @@ def enter_level_splits(ballot: Ballot, tree: np.ndarray) -> None:
     sizes = np.diff(first, append=len(tree))
     stake = frontier.statistics[0] * scorer.unit
     stake = (stake / np.add.reduceat(stake, first).repeat(sizes))[:, None]
-    features = np.broadcast_to(ballot.features, ballot.worth.shape)
     choice = np.zeros(ballot.worth.shape, np.intp)
 
-    def build(line: np.ndarray, node: np.ndarray) -> Forks:
+    def build(chosen: Chosen, floor: np.ndarray | None) -> Forks:
+        line, node, feature, merit = chosen
         slot, side = np.divmod(choice[line, node], 2)
-        forks = _shared_forks(training, features[line, node], slot, 1 - side)
-        return forks._replace(merit=ballot.worth[line, node])
+        return _shared_forks(training, feature, slot, 1 - side, merit)
 
-    for line, feature in enumerate(features):
-        sweep = BinnedSweep(training.slots, frontier, scorer.columns, scorer.grains, feature[None])
-        nominal = training.nominal[feature][:, None]
-        left = [np.where(nominal, *sums) for sums in zip(sweep.own, sweep.left, strict=True)]
-        sides = scorer.sides(left, sweep.total, sweep.missing, sweep.stretch)
-        score = np.stack([sides[0][0], sides[-1][0]], axis=2)
-        is_missing = np.arange(sweep.width) == training.slots.missing[feature][:, None]
+    for line in range(len(ballot.features)):
+        lines, slots = np.array([line]), training.slots
+        cells = Cells(slots, frontier, ballot.features, lines, scorer.columns)
+        feature, width = cells.feature, int(slots.number[cells.feature].max())
+        # A shared cut may fall at a slot that some nodes lack, so every slot gets a place.
+        sums, measured = cells.sums(scorer.columns), scorer.columns.measured
+        own = np.zeros((len(sums), len(tree), width), np.int64)
+        own[:, cells.node.repeat(cells.n_slots), cells.slot] = sums
+        running = own.cumsum(axis=2)
+        left = measured(np.where(training.nominal[feature][:, None], own, running))
+        missing = None
+        if slots.missing[feature].max() >= 0:
+            missing = list(measured(sums[:, cells.last] * cells.has_missing))
+        sides = scorer.sides(list(left), list(measured(running[..., -1])), missing, along_splits)
+        score = np.stack([sides[0], sides[-1]], axis=2)
+        is_missing = np.arange(width) == training.slots.missing[feature][:, None]
         score[is_missing] = NO_SPLIT
         score = score.reshape(len(tree), -1)
         total = np.add.reduceat(np.maximum(score, 0) * stake, first)
@@ -48,7 +57,11 @@ def enter_level_splits(ballot: Ballot, tree: np.ndarray) -> None:
 
 
 def _shared_forks(
-    training: Training, feature: np.ndarray, slot: np.ndarray, missing_side: np.ndarray
+    training: Training,
+    feature: np.ndarray,
+    slot: np.ndarray,
+    missing_side: np.ndarray,
+    merit: np.ndarray,
 ) -> Forks:
     slots, nominal = training.slots, training.nominal[feature]
     next_slot = np.minimum(slot + 1, slots.number[feature] - 1)
@@ -58,4 +71,4 @@ def _shared_forks(
     branches = (codes != slots.high[slots.start[feature] + slot].repeat(size)).astype(np.intp)
     lookups = Lookups.of(size, nominal, codes.astype(float), branches) if nominal.any() else None
     default = np.where(slots.missing[feature] >= 0, missing_side, UNDECIDED)
-    return Forks(Splits(feature, cut, lookups), np.full(len(cut), 2), default, np.zeros(len(cut)))
+    return Forks(Splits(feature, cut, lookups), np.full(len(cut), 2), default, merit)

@@ -1,4 +1,4 @@
-"""Finds the best way to put a nominal input's levels into two groups."""
+"""Puts a nominal input's levels into two groups when there are three or more classes."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from treeyard.criteria.catalogue import shares
 from treeyard.growing.finders.tables import Tables, along_splits
 from treeyard.growing.scoring import Scorer, tie_floor
 
-# With three or more classes, every subset is tried up to this many levels.
+# Every subset is tried up to this many levels.
 MOST_LEVELS_IN_FULL = 12
 _POWER_STEPS = 8
 
@@ -43,7 +43,6 @@ def main_direction(scorer: Scorer, tables: Tables) -> np.ndarray:
     sums = tables.sums[: scorer.n_statistics]
     profile = shares(sums)
     if scorer.training.n_present < 3:
-        # The first class, as in rpart: under a leaf size, the order of tied levels matters.
         return profile[0]
     centred = profile - shares(sums.sum(axis=2, keepdims=True))
     # Power iteration, unlike a library's eigenvectors, gives the same answer on every machine.
@@ -61,11 +60,10 @@ def order_by(key: np.ndarray, tables: Tables) -> np.ndarray:
 
 
 def ordered_subset(scorer: Scorer, tables: Tables) -> tuple[np.ndarray, np.ndarray]:
-    """Sort the slots and try each cut, which is exact for two classes and for regression
-    (Breiman et al., 1984). With more classes, each class's share is tried as an order too."""
-    keys = main_direction(scorer, tables)[None]
-    if scorer.training.n_present > 2:
-        keys = np.concatenate([keys, shares(tables.sums[: scorer.n_statistics])])
+    """Try each cut of the slots in order of their main direction, and of each class's share."""
+    keys = np.concatenate(
+        [main_direction(scorer, tables)[None], shares(tables.sums[: scorer.n_statistics])]
+    )
     orders = order_by(keys, tables).swapaxes(0, 1)
     candidate = np.arange(len(tables))
     cells = orders + candidate[:, None, None] * tables.width

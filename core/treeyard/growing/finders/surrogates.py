@@ -6,11 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from treeyard.growing.ballot import Ballot
 from treeyard.growing.entries import Frontier
-from treeyard.growing.finders.tables import Cells
-from treeyard.growing.finders.thresholds import sweeps
-from treeyard.growing.scoring import grain_for, in_grains, tie_floor
+from treeyard.growing.finders.cells import cells_of
+from treeyard.growing.finders.layouts import sweeps
+from treeyard.growing.scoring import Columns, grain_for, minus, tie_floor
 from treeyard.growing.training import Training
 from treeyard.tree.forks import Surrogates
 from treeyard.tree.splits import Lookups, Splits, runs
@@ -24,19 +23,18 @@ def find_surrogates(
 ) -> Surrogates:
     """The best stand-ins at each node, given its `primary` input and each entry's `branch`."""
     entries = frontier.entries
-    grain = 1.0 if entries.weight is None else grain_for(frontier.statistics[0])
-    weight = np.int64(1) if entries.weight is None else in_grains(entries.weight, grain)
-    columns = [weight * (branch == 0), weight * (branch == 1), (branch >= 0).astype(np.int64)]
-    left, right = (
-        np.bincount(entries.node, side, frontier.n_nodes) * grain for side in columns[:2]
-    )
+    # Weights are counted in whole grains throughout, since only their ratios are reported.
+    weight = 1 if entries.weight is None else entries.weight / grain_for(frontier.weight)
+    sides = (np.array([branch == 0, branch == 1]) * weight).astype(np.int64)
+    columns = Columns(np.array([*sides, branch >= 0]), 1)
+    left, right = (np.bincount(entries.node, side, frontier.n_nodes) for side in sides)
     majority = np.maximum(left, right)
 
     none = np.zeros(0, np.intp)
     found: list[Found] = [(none, Splits(none, np.zeros(0)), np.zeros(0))]
     if training.settings.max_surrogates:
-        found += _ordered(training, frontier, columns, grain, majority)
-        found += _nominal(training, frontier, columns, grain, right >= left)
+        found += _ordered(training, frontier, columns, majority)
+        found += _nominal(training, frontier, columns, right >= left)
     nodes, parts, weights = zip(*found, strict=True)
     node, splits, agreeing = (
         np.concatenate(nodes),
@@ -55,56 +53,53 @@ def find_surrogates(
 def _ordered(
     training: Training,
     frontier: Frontier,
-    columns: list[np.ndarray],
-    grain: float,
+    columns: Columns,
     majority: np.ndarray,
 ) -> Iterator[Found]:
-    features, lines = np.arange(len(training.features))[:, None], (~training.nominal).nonzero()[0]
+    features, lines = training.slots.every_feature, (~training.nominal).nonzero()[0]
     if not len(lines):
         return
-    # Sweeps take their first column to be positive wherever there is a row.
-    sweeping = [None, columns[0] - columns[1], columns[0], columns[2]]
-    for block, sweep in sweeps(
-        training, frontier, features, lines, sweeping, [1.0, grain, grain, 1.0]
-    ):
-        known = sweep.total
-        if sweep.missing is not None:
-            known = [total - part for total, part in zip(known, sweep.missing, strict=True)]
-        known = [np.broadcast_to(part, (len(block), frontier.n_nodes)) for part in known]
+    on_left, on_right, decided = columns.terms
+    sweeping = Columns(np.array([on_left - on_right, on_left, decided]), 1)
+    for sweep in sweeps(training, frontier, features, lines, sweeping, ranks=False):
+        known = sweep.total if sweep.missing is None else minus(sweep.total, sweep.missing)
         _, lead, _, n_below = sweep.left
         same = lead + sweep.stretch(known[2] - known[1])
         flipped = sweep.stretch(known[2]) - lead
         allowed = (n_below >= 2) & (sweep.stretch(known[3]) - n_below >= 2)
-        if (no_cut := sweep.no_cut()) is not None:
-            allowed &= ~no_cut
+        if sweep.no_cut is not None:
+            allowed &= ~sweep.no_cut
         score = np.where(allowed, np.maximum(same, flipped), -np.inf)
         best = sweep.highest(score)
-        line, node = (best > majority).nonzero()
-        if not len(line):
+        feature, node = sweep.place(np.arange(len(best)))
+        which = (best > majority[node]).nonzero()[0]
+        if not len(which):
             continue
-        cell = sweep.first(score, line, node, tie_floor(best[line, node], training))
-        cut = training.slots.cuts(block[line], *sweep.slots_around(cell), training.cut_rule)
-        is_flipped = 2 * sweep.left_at(cell)[1] < known[1][line, node]
+        cell = sweep.first(score, sweep.from_candidates(tie_floor(best, training)), which)
+        feature, node, best = feature[which], node[which], best[which]
+        below, above = sweep.slots_around(cell, which)
+        cut = training.slots.cuts(feature, below, above, training.cut_rule)
+        is_flipped = 2 * lead.take(cell) < known[1].take(which % known[1].size)
         n_flipped = np.count_nonzero(is_flipped)
         edges = np.column_stack([cut[is_flipped], np.full(n_flipped, np.inf)]).ravel()
-        size, exact = 2 * is_flipped.astype(np.intp), np.zeros(len(line), bool)
+        size, exact = 2 * is_flipped.astype(np.intp), np.zeros(len(which), bool)
         lookups = Lookups.of(size, exact, edges, np.tile([1, 0], n_flipped))
-        yield node, Splits(block[line], cut, lookups), best[line, node]
+        yield node, Splits(feature, cut, lookups), best
 
 
 def _nominal(
     training: Training,
     frontier: Frontier,
-    columns: list[np.ndarray],
-    grain: float,
+    columns: Columns,
     right_larger: np.ndarray,
 ) -> Iterator[Found]:
     if not training.nominal.any():
         return
-    ballot = Ballot(training, frontier, np.arange(len(training.features))[:, None])
-    cells = Cells(ballot, training.nominal[:, None], [None, *columns], [1.0, grain, grain, 1.0])
-    cells.sums[:, cells.last[cells.has_missing]] = 0
-    _, left, right, count = cells.sums
+    features = training.slots.every_feature
+    cells = cells_of(training.slots, frontier, features, training.nominal[:, None], columns)
+    sums = columns.measured(cells.sums(columns)[1:])
+    sums[:, cells.last[cells.has_missing]] = 0
+    left, right, count = sums
 
     def per_candidate(values: np.ndarray) -> np.ndarray:
         return np.add.reduceat(values.astype(float), cells.start)

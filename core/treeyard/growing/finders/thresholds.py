@@ -1,167 +1,141 @@
-"""Finds each ordered input's best single cut."""
+"""Finds each input's best single cut: of its values, or of its levels once they are ranked."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from treeyard.growing.ballot import Ballot
-from treeyard.growing.entries import Frontier
-from treeyard.growing.finders.sorting import Sorter
-from treeyard.growing.finders.sweeps import BinnedSweep, SortedSweep, Sweep
-from treeyard.growing.scoring import NO_SPLIT, Columns, Sums, minus, tie_floor, unstretched
-from treeyard.growing.training import Training
+from treeyard.growing.ballot import Ballot, Chosen
+from treeyard.growing.finders.counted_sweep import CountedSweep
+from treeyard.growing.finders.layouts import sweeps
+from treeyard.growing.finders.sweeps import Sweep, at
+from treeyard.growing.scoring import NO_SPLIT, Scorer, Sums, minus, tie_floor
 from treeyard.growing.worth import Choices, judge
 from treeyard.tree.forks import Forks
 from treeyard.tree.splits import UNDECIDED, Splits, filled
 
-# Cells × statistics swept at once: enough to hide the cost of NumPy calls, and a bound on memory.
-_BLOCK_CELLS = 1 << 17
-# Below this many cells, a second sweep costs more than the better layout would save.
-_SMALL_CELLS = 8_000
-# Binned and sorted sweeps cost the same at about this many cells per entry, and this many more.
-_SLOTS_PER_ENTRY, _FREE_CELLS = 1.0, 3_000
 # J48 never separates values this close.
 _C45_GAP = 1e-5
 
 
-def sweeps(
-    training: Training,
-    frontier: Frontier,
-    features: np.ndarray,
-    lines: np.ndarray,
-    columns: Columns,
-    grains: list[float],
-) -> Iterator[tuple[np.ndarray, Sweep]]:
-    """Sweep the given lines of `features` in blocks, each in the layout that suits it."""
-    n_entries, slots = len(frontier.entries.row), training.slots
-    affordable = (_SLOTS_PER_ENTRY * n_entries + _FREE_CELLS / len(lines)) / frontier.n_nodes
-    if training.is_c45 or slots.fewest > affordable:
-        binned, rest = lines[:0], lines
-    elif slots.most <= affordable:
-        binned, rest = lines, lines[:0]
-    else:
-        few = slots.number[features.take(lines, axis=0)].max(axis=1) <= affordable
-        binned, rest = lines[few], lines[~few]
-        if len(rest) and len(binned) * n_entries < _SMALL_CELLS:
-            binned, rest = lines[:0], lines
-    step = max(1, _BLOCK_CELLS // (n_entries * len(columns)))
-    for start in range(0, len(binned), step):
-        block = binned[start : start + step]
-        yield block, BinnedSweep(slots, frontier, columns, grains, features.take(block, axis=0))
-    if not len(rest):
-        return
-    sorter, columns, kinds = Sorter(slots, frontier), frontier.group(columns), [rest]
-    if slots.gaps and len(rest) * n_entries > _SMALL_CELLS:
-        # One input with gaps would double the scoring of its whole block.
-        whole = slots.missing[features.take(rest, axis=0)].max(axis=1) < 0
-        if np.count_nonzero(whole) * n_entries > _SMALL_CELLS:
-            kinds = [rest[whole], rest[~whole]]
-    for kind in kinds:
-        for start in range(0, len(kind), step):
-            block = kind[start : start + step]
-            yield block, SortedSweep(sorter, columns, grains, features.take(block, axis=0))
-
-
 def enter_thresholds(ballot: Ballot, lines: np.ndarray) -> None:
     """Enter the best cut of every candidate on `lines`."""
-    scorer = ballot.cut_scorer
-    for block, sweep in sweeps(
-        ballot.training, ballot.frontier, ballot.features, lines, scorer.columns, scorer.grains
+    training, scorer = ballot.training, ballot.cut_scorer
+    for sweep in sweeps(
+        training,
+        ballot.frontier,
+        ballot.features,
+        lines,
+        scorer.columns,
+        training.any_by_rank,
     ):
-        Thresholds(ballot, block, sweep).enter()
+        Thresholds(scorer, sweep).enter(ballot)
 
 
 class Thresholds:
-    """Every cut of a block of lines, scored."""
+    """Every cut of one sweep, scored."""
 
-    def __init__(self, ballot: Ballot, lines: np.ndarray, sweep: Sweep) -> None:
-        self.ballot, self.lines, self.sweep = ballot, lines, sweep
-        self.training, self.scorer = ballot.training, ballot.cut_scorer
-        self.score = self.scorer.best_side(
-            sweep.left, sweep.total, sweep.missing, sweep.stretch, sweep.no_cut()
+    def __init__(self, scorer: Scorer, sweep: Sweep) -> None:
+        self.training, self.scorer, self.sweep = scorer.training, scorer, sweep
+        self.sides = scorer.sides(
+            sweep.left, sweep.total, sweep.missing, sweep.stretch, sweep.no_cut
         )
-        if self.training.is_c45 and isinstance(sweep, SortedSweep):
-            self._forbid_close_values(sweep)
+        self.score = self.sides[0] if len(self.sides) == 1 else np.maximum(*self.sides)
+        if self.training.is_c45:
+            self._forbid_close_values()
         self.best = sweep.highest(self.score)
 
-    def _forbid_close_values(self, sweep: SortedSweep) -> None:
-        slots = self.training.slots
-        start = slots.start.take(self.ballot.features[self.lines])
-        cells = sweep.slot.astype(np.intp)
-        cells += start if start.shape[1] == 1 else sweep.stretch(start)
-        close = slots.high.take(cells[:, :-1]) + _C45_GAP >= slots.low.take(cells[:, 1:])
-        np.putmask(self.score[:, :-1], close, NO_SPLIT)
+    def _forbid_close_values(self) -> None:
+        slots, slot = self.training.slots, self.sweep.slot_numbers().ravel()
+        close = slots.high[slot[:-1]] + _C45_GAP >= slots.low[slot[1:]]
+        np.putmask(self.score.ravel()[:-1], close, NO_SPLIT)
 
-    def enter(self) -> None:
-        if self.training.criterion.is_plain:
-            self.ballot.enter(self.lines, self.best, self.best, self.build)
-            if self.sweep.missing is None:
-                # Building the winners needs only the weights; the next block can have the rest.
-                del self.sweep.left[1:]
+    def enter(self, ballot: Ballot) -> None:
+        sweep, training = self.sweep, self.training
+        if training.is_plain:
+            where, best = sweep.on_ballot(self.best)
+            ballot.enter(where, best, best, self.build)
+            # Building the winners needs only the weights; the next block can have the memory.
+            del sweep.left[1:]
             return
-        sweep = self.sweep
-        line, node = (self.best > NO_SPLIT).nonzero()
-        if not len(line):
+        # These may replace candidates that an earlier sweep entered.
+        where, best = sweep.on_ballot(self.best)
+        ballot.worth[where] = NO_SPLIT
+        candidate = (self.best > NO_SPLIT).nonzero()[0]
+        if not len(candidate):
             return
-        left, right, missing, side = self._parts(line, node, self._cell(line, node))
-        rule = self.training.settings.missing
-        if missing is None or rule not in ("best", "branch"):
-            branches = self.scorer.stack(left, right)
-        elif rule == "branch":
-            branches = self.scorer.stack(left, right, missing)
-        else:
-            branches = self.scorer.stack(left, right)
-            branches += self.scorer.stack(missing) * np.stack([side == 0, side != 0])[:, None]
-        has_missing = np.zeros(len(line), bool) if missing is None else missing[0] > 0
-        floating = has_missing & (rule == "best")
-        n_cuts = np.ones(len(line), np.intp)
-        if self.ballot.n_cuts is not None:
-            n_cuts = sweep.count_where(self.score > NO_SPLIT)[line, node]
-            self.ballot.n_cuts[self.lines[line], node] = n_cuts
-        n_slots = sweep.n_slots()[line, node] - (has_missing & ~floating)
-        nominal, n_groups = np.zeros(len(line), bool), np.full(len(line), 2)
+        cell, place = self._cell(candidate), sweep.place(candidate)
+        total = sweep.total_at(candidate)
+        branches, has_missing = self._branches(candidate, cell, total)
+        floating = has_missing & (training.settings.missing == "best")
+        n_cuts = np.ones(len(cell), np.intp)
+        if ballot.n_cuts is not None:
+            ballot.n_cuts[place] = n_cuts = sweep.count_where(self.score > NO_SPLIT)[candidate]
+        n_slots = sweep.n_slots(candidate) - (has_missing & ~floating)
+        nominal = training.nominal[ballot.feature_at(*place)]
+        # All of a nominal input's levels may stand together against its missing rows.
+        n_groups = 2 - (nominal & (branches[1, 0] == 0))
         choices = Choices(nominal, floating, n_slots, n_groups, n_cuts)
-        verdict = judge(self.training, branches, sweep.total[0].take(node), choices)
-        self.ballot.enter((self.lines[line], node), *verdict, self.build)
+        ballot.enter(place, *judge(training, branches, total[0], choices), self.build)
 
-    def _cell(self, line: np.ndarray, node: np.ndarray) -> np.ndarray:
-        floor = tie_floor(self.best[line, node], self.training)
-        return self.sweep.first(self.score, line, node, floor)
-
-    def _parts(
-        self, line: np.ndarray, node: np.ndarray, cell: np.ndarray
-    ) -> tuple[Sums, Sums, Sums | None, np.ndarray]:
-        """The known rows on each side of these cuts, the missing rows, and the branch for those."""
-        sweep, rule = self.sweep, self.training.settings.missing
-        left, total = sweep.left_at(cell), [sums.take(node) for sums in sweep.total]
-        side = np.full(len(line), UNDECIDED)
-        if sweep.missing is None:
-            return left, minus(total, left), None, side
-        missing = [sums[line, node] for sums in sweep.missing]
-        right = minus(minus(total, missing), left)
-        if rule == "branch":
-            side = np.where(right[0] > 0, 2, 1)
-        elif rule == "best":
-            on_right, on_left = self.scorer.sides(left, total, missing, unstretched)
-            floor = tie_floor(np.maximum(on_right, on_left), self.training)
-            tied = np.minimum(on_right, on_left) >= floor
-            side = np.where(tied, right[0] > left[0] * (1 + 1e-9), on_right > on_left).astype(
-                np.intp
-            )
-        return left, right, missing, np.where(missing[0] > 0, side, UNDECIDED)
-
-    def build(self, ballot_line: np.ndarray, node: np.ndarray) -> Forks:
-        line = self.lines.searchsorted(ballot_line)
-        cell, feature = self._cell(line, node), self.ballot.feature_at(ballot_line, node)
-        training = self.training
-        cut = training.slots.cuts(feature, *self.sweep.slots_around(cell), training.cut_rule)
-        if self.sweep.missing is None:
-            default, n_branches = filled(len(line), UNDECIDED), filled(len(line), 2)
+    def _cell(self, candidate: np.ndarray, floor: np.ndarray | None = None) -> np.ndarray:
+        """The lowest cut that ties with each candidate's best, or that reaches its node's floor."""
+        if floor is None:
+            floor = self.sweep.from_candidates(tie_floor(self.best, self.training))
         else:
-            default = self._parts(line, node, cell)[3]
-            n_branches = np.maximum(default + 1, 2)
-        return Forks(
-            Splits(feature, cut), n_branches, default, self.ballot.worth[ballot_line, node]
+            floor = self.sweep.from_nodes(floor)
+        return self.sweep.first(self.score, floor, candidate)
+
+    def _branches(
+        self, candidate: np.ndarray, cell: np.ndarray, total: Sums
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The statistics that these cuts were scored on, and which have missing rows."""
+        stack, left, rule = (
+            self.scorer.stack,
+            at(self.sweep.left, cell),
+            self.training.settings.missing,
         )
+        if self.sweep.missing is None:
+            return stack(left, minus(total, left)), np.zeros(len(cell), bool)
+        missing = at(self.sweep.missing, candidate)
+        right = minus(minus(total, missing), left)
+        branches = stack(left, right, missing) if rule == "branch" else stack(left, right)
+        if rule == "best":
+            self._place_missing(candidate, cell, side := filled(len(cell), UNDECIDED))
+            branches += stack(missing) * np.stack([side == 0, side != 0])[:, None]
+        return branches, missing[0] > 0
+
+    def _place_missing(self, candidate: np.ndarray, cell: np.ndarray, default: np.ndarray) -> None:
+        """Write into `default` the branch for the missing rows, where the search settles it."""
+        sweep, rule = self.sweep, self.training.settings.missing
+        assert sweep.missing is not None
+        missing = sweep.missing[0].take(candidate)
+        own = missing.nonzero()[0]
+        if not len(own) or rule not in ("best", "branch"):
+            return
+        cell, weight = cell[own], sweep.left[0].ravel()
+        left = weight[cell % len(weight)]
+        right = sweep.total_at(candidate[own])[0] - missing[own] - left
+        if rule == "branch":
+            default[own] = 1 + (right > 0)
+            return
+        on_right, on_left = (side.take(cell) for side in self.sides)
+        floor = tie_floor(np.maximum(on_right, on_left), self.training)
+        # If both sides tie, the heavier one wins.
+        default[own] = (on_right >= floor) & ((on_left < floor) | (right > left * (1 + 1e-9)))
+
+    def build(self, chosen: Chosen, floor: np.ndarray | None) -> Forks:
+        sweep, training, (line, node, feature, merit) = self.sweep, self.training, chosen
+        if sweep.lines.item(-1) >= len(sweep.lines):
+            line = sweep.lines.searchsorted(line)
+        candidate = sweep.candidate(line, node)
+        cell = self._cell(candidate, floor)
+        around = sweep.slots_around(cell, candidate)
+        cut = training.slots.cuts(feature, around[0], around[1], training.cut_rule)
+        default, n_branches, lookups = filled(len(line), UNDECIDED), filled(len(line), 2), None
+        if sweep.missing is not None:
+            self._place_missing(candidate, cell, default)
+            n_branches += default == 2
+        if training.any_by_rank and np.count_nonzero(ranked := training.by_rank[feature]):
+            assert isinstance(sweep, CountedSweep)
+            lookups, cut[ranked] = sweep.subsets(cell, candidate, ranked, default), np.inf
+        return Forks(Splits(feature, cut, lookups), n_branches, default, merit)
