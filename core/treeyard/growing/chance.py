@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import numpy as np
 
+# NumPy takes half as long over a small array if the other operand is an array too.
+_16, _15, _FIRST, _SECOND = (np.array(n, np.uint32) for n in (16, 15, 0x7FEB352D, 0x846CA68B))
+
 
 def scramble(keys: np.ndarray) -> np.ndarray:
     """A 32-bit integer hash (Wellons's lowbias32)."""
-    keys = (keys ^ (keys >> 16)) * np.uint32(0x7FEB352D)
-    keys = (keys ^ (keys >> 15)) * np.uint32(0x846CA68B)
-    return keys ^ (keys >> 16)
+    keys = keys ^ (keys >> _16)
+    keys *= _FIRST
+    keys ^= keys >> _15
+    keys *= _SECOND
+    keys ^= keys >> _16
+    return keys
 
 
 def draws(seeds: np.ndarray, numbers: np.ndarray) -> np.ndarray:

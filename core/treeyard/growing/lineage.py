@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -74,7 +75,16 @@ class Lineage(NamedTuple):
         key = self.key
         if oblivious and self.tree is not None:
             key = key.take(self.tree.searchsorted(self.tree))
-        inputs = np.arange(n_features, dtype=np.uint32)
-        lots = scramble(key[:, None] + (inputs + np.uint32(1)) * np.uint32(0x9E3779B9))
-        bits = n_features.bit_length()
-        return (lots >> bits | 1) << bits | inputs
+        offsets, high_bits, low_bits = _parts_of_lots(n_features)
+        lots = scramble(key[:, None] + offsets)
+        lots &= high_bits
+        lots |= low_bits
+        return lots
+
+
+@cache
+def _parts_of_lots(n_features: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """What sets each input's hash apart, the bits kept of it, and the bits put in."""
+    inputs, bits = np.arange(n_features, dtype=np.uint32), n_features.bit_length()
+    high_bits = np.array(2**32 - 2**bits, np.uint32)
+    return (inputs + np.uint32(1)) * np.uint32(0x9E3779B9), high_bits, inputs | 1 << bits

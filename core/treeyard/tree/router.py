@@ -12,9 +12,9 @@ from treeyard.tree.nodes import Nodes
 from treeyard.tree.splits import runs
 
 # Setting finished rows aside costs about as much as a step, so it is not done at every one.
-_STEPS_BETWEEN_SWEEPS = 4
+_STEPS_BETWEEN_SWEEPS = 5
 # Rows × trees routed at once: enough to hide the cost of a NumPy call, few enough to stay in cache.
-_BLOCK = 1 << 14
+_BLOCK = 1 << 15
 
 
 class Places(NamedTuple):

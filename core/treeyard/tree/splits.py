@@ -99,10 +99,10 @@ class Answers(NamedTuple):
 
     def find(self, which: np.ndarray, values: np.ndarray) -> np.ndarray:
         column = values * self.listed.take(which, mode="clip")
-        column += values > self.cut.take(which, mode="clip")
         width = self.table.shape[1]
         cells = np.fmin(column, width - 1, out=column).astype(np.intp)
         cells += which * width
+        cells += values > self.cut.take(which, mode="clip")
         return self.table.take(cells, mode="clip").astype(np.intp)
 
 
@@ -120,13 +120,17 @@ class Splits(NamedTuple):
         if self.lookups is None:
             return self
         size, start, exact, edges, branches = self.lookups
-        listed, own = size > 0, runs(start, size)
-        if (listed & ~exact).any() or (last := edges[own].max(initial=1)) > _MOST_LEVELS_TABULATED:
+        listed = size.nonzero()[0]
+        own = runs(start[listed], size[listed])
+        codes = edges[own]
+        if not exact[listed].all() or codes.max(initial=0) > _MOST_LEVELS_TABULATED:
             return self
-        table = np.full((len(size), max(int(last), 1) + 2), UNDECIDED, np.int8)
-        table[:, 0], table[:, 1] = np.where(listed, UNDECIDED, [[0], [1]])
-        table[np.arange(len(size)).repeat(size), edges[own].astype(np.intp)] = branches[own]
-        answers = Answers(listed.astype(float), np.where(listed, np.inf, self.cut), table)
+        width = int(codes.max(initial=1)) + 2
+        table, cut = np.full((len(size), width), UNDECIDED, np.int8), self.cut.copy()
+        table[:, 0], table[:, 1] = 0, 1
+        table[listed, :2], cut[listed] = UNDECIDED, np.inf
+        table.ravel()[(listed * width).repeat(size[listed]) + codes.astype(np.intp)] = branches[own]
+        answers = Answers((size > 0).astype(float), cut, table)
         return self._replace(answers=answers)
 
     def branch(self, which: np.ndarray, values: np.ndarray, gaps: bool = True) -> np.ndarray:
