@@ -72,6 +72,7 @@ class Scorer:
 
     Ordinarily these are the criterion's own statistics. With `shortcut` they are the weight and the
     deviations d from the node's mean, from which both Gini and variance gain are Σd²/(w₁·w₂).
+    With many classes, `by_squares` gets the same Σd² from two sums in place of one for each class.
 
     A numeric target is standardised within each node, so that its scale never matters; `unit`
     turns a gain back into the target's units. Every statistic is counted in whole

@@ -40,8 +40,7 @@ def sweeps(
     nominal candidates.
     """
     n_entries, slots = len(frontier.entries.row), training.slots
-    n_sums = 1 + len(columns.terms) if columns.classes is None else 4
-    step = max(1, _BLOCK_CELLS // (n_entries * n_sums))
+    step = max(1, _BLOCK_CELLS // (n_entries * _breadth(training, columns)))
     counted, by_sorting = _divide(training, frontier, features, lines, ranks)
 
     def counting(cells: Cells) -> CountedSweep:
@@ -68,6 +67,12 @@ def sweeps(
         wanted[counted] = False
         if np.count_nonzero(wanted):
             yield counting(cells_of(slots, frontier, features, wanted, columns))
+
+
+def _breadth(training: Training, columns: Columns) -> int:
+    """The sums in a cell. Each counts four times if a criterion's own formula has to copy it."""
+    n_sums = 1 + len(columns.terms) if columns.classes is None else 4
+    return n_sums if training.has_shortcut else 4 * n_sums
 
 
 def _cells(
