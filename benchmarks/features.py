@@ -42,7 +42,7 @@ SETTINGS: list[dict[str, Any]] = [
     {"max_features": "sqrt"},
     {"nominal_split": "per_level"},
     {"class_weight": "balanced"},
-    {"oblivious": True, "max_depth": 8},
+    {"oblivious": True},
 ]
 
 Work = tuple[str, Callable[[], Any]]

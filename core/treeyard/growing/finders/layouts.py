@@ -40,15 +40,14 @@ def sweeps(
     nominal candidates.
     """
     n_entries, slots = len(frontier.entries.row), training.slots
-    step = max(1, _BLOCK_CELLS // (n_entries * _breadth(training, columns)))
     counted, by_sorting = _divide(training, frontier, features, lines, ranks)
 
     def counting(cells: Cells) -> CountedSweep:
         ranked = training.by_rank[cells.feature] if ranks else None
         return CountedSweep(cells, columns, ranked, training.settings.missing == "best")
 
-    for start in range(0, len(counted), step):
-        yield counting(_cells(training, frontier, features, counted[start : start + step], columns))
+    for block in in_blocks(counted, training, columns, n_entries):
+        yield counting(_cells(training, frontier, features, block, columns))
     if not len(by_sorting):
         return
     memo = frontier.entries.by_places
@@ -60,8 +59,8 @@ def sweeps(
         if np.count_nonzero(whole) * n_entries > _SMALL_CELLS:
             kinds = [by_sorting[whole], by_sorting[~whole]]
     for kind in kinds:
-        for start in range(0, len(kind), step):
-            yield SortedSweep(sorter, shared, features, kind[start : start + step], memo)
+        for block in in_blocks(kind, training, columns, n_entries):
+            yield SortedSweep(sorter, shared, features, block, memo)
     if ranks and features.shape[1] > 1:
         wanted = training.by_rank[features]
         wanted[counted] = False
@@ -69,10 +68,14 @@ def sweeps(
             yield counting(cells_of(slots, frontier, features, wanted, columns))
 
 
-def _breadth(training: Training, columns: Columns) -> int:
-    """The sums in a cell. Each counts four times if a criterion's own formula has to copy it."""
+def in_blocks(
+    lines: np.ndarray, training: Training, columns: Columns, cells_per_line: int
+) -> list[np.ndarray]:
     n_sums = 1 + len(columns.terms) if columns.classes is None else 4
-    return n_sums if training.has_shortcut else 4 * n_sums
+    # A criterion's own formula makes several copies of the sums.
+    n_arrays = n_sums if training.has_shortcut else 4 * n_sums
+    step = max(1, _BLOCK_CELLS // (cells_per_line * n_arrays))
+    return [lines[start : start + step] for start in range(0, len(lines), step)]
 
 
 def _cells(

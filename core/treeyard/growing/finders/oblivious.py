@@ -6,8 +6,9 @@ import numpy as np
 
 from treeyard.growing.ballot import Ballot, Chosen
 from treeyard.growing.finders.cells import Cells
-from treeyard.growing.finders.tables import along_splits
-from treeyard.growing.scoring import NO_SPLIT, tie_floor
+from treeyard.growing.finders.counted_sweep import CountedSweep
+from treeyard.growing.finders.layouts import in_blocks
+from treeyard.growing.scoring import NO_SPLIT, Scorer, tie_floor
 from treeyard.growing.training import Training
 from treeyard.tree.forks import Forks
 from treeyard.tree.splits import UNDECIDED, Lookups, Splits
@@ -22,8 +23,9 @@ def enter_level_splits(ballot: Ballot, tree: np.ndarray) -> None:
     training, frontier, scorer = ballot.training, ballot.frontier, ballot.cut_scorer
     first = np.flatnonzero(np.diff(tree, prepend=-1))
     sizes = np.diff(first, append=len(tree))
-    stake = frontier.statistics[0] * scorer.unit
-    stake = (stake / np.add.reduceat(stake, first).repeat(sizes))[:, None]
+    stake = frontier.weight * scorer.unit
+    stake = stake / np.add.reduceat(stake, first).repeat(sizes)
+    number = np.arange(len(first)).repeat(sizes)
     choice = np.zeros(ballot.worth.shape, np.intp)
 
     def build(chosen: Chosen, floor: np.ndarray | None) -> Forks:
@@ -31,29 +33,55 @@ def enter_level_splits(ballot: Ballot, tree: np.ndarray) -> None:
         slot, side = np.divmod(choice[line, node], 2)
         return _shared_forks(training, feature, slot, 1 - side, merit)
 
-    for line in range(len(ballot.features)):
-        lines, slots = np.array([line]), training.slots
-        cells = Cells(slots, frontier, ballot.features, lines, scorer.columns)
-        feature, width = cells.feature, int(slots.number[cells.feature].max())
-        # A shared cut may fall at a slot that some nodes lack, so every slot gets a place.
-        sums, measured = cells.sums(scorer.columns), scorer.columns.measured
-        own = np.zeros((len(sums), len(tree), width), np.int64)
-        own[:, cells.node.repeat(cells.n_slots), cells.slot] = sums
-        running = own.cumsum(axis=2)
-        left = measured(np.where(training.nominal[feature][:, None], own, running))
-        missing = None
-        if slots.missing[feature].max() >= 0:
-            missing = list(measured(sums[:, cells.last] * cells.has_missing))
-        sides = scorer.sides(list(left), list(measured(running[..., -1])), missing, along_splits)
-        score = np.stack([sides[0], sides[-1]], axis=2)
-        is_missing = np.arange(width) == training.slots.missing[feature][:, None]
-        score[is_missing] = NO_SPLIT
-        score = score.reshape(len(tree), -1)
-        total = np.add.reduceat(np.maximum(score, 0) * stake, first)
-        total[~np.logical_or.reduceat(score > NO_SPLIT, first)] = NO_SPLIT
+    every_line = np.arange(len(ballot.features))
+    n_cells = max(len(frontier.entries.row), len(first) * training.slots.most)
+    for lines in in_blocks(every_line, training, scorer.columns, n_cells):
+        cells = Cells(training.slots, frontier, ballot.features, lines, scorer.columns)
+        team = (number[:, None] * len(lines) + np.arange(len(lines))).ravel()
+        feature = cells.feature.reshape(-1, len(lines))[first].ravel()
+        total = _totals(scorer, cells, team, stake.repeat(len(lines)), feature)
         best = total.max(axis=1)
-        choice[line] = (total >= tie_floor(best, training)[:, None]).argmax(axis=1).repeat(sizes)
-        ballot.enter(line, best.repeat(sizes), best.repeat(sizes), build)
+        place = (total >= tie_floor(best, training)[:, None]).argmax(axis=1)
+        choice[lines], best = (own[team].reshape(-1, len(lines)).T for own in (place, best))
+        ballot.enter(lines, best, best, build)
+
+
+def _totals(
+    scorer: Scorer, cells: Cells, team: np.ndarray, stake: np.ndarray, feature: np.ndarray
+) -> np.ndarray:
+    """Each team's mean gain at every slot of its `feature`, with missing rows right and then left.
+
+    A team is the candidates that one input has at one tree's nodes.
+    A node's gain changes only at the slots that it has, so only those changes are added up.
+    """
+    slots, nominal = scorer.training.slots, scorer.training.nominal[feature]
+    sweep, candidate = (
+        CountedSweep(cells, scorer.columns),
+        np.arange(len(team)).repeat(cells.n_slots),
+    )
+    left, alone = sweep.left, nominal[team[candidate]]
+    if nominal.any():
+        left = list(np.where(alone, scorer.columns.measured(cells.sums(scorer.columns)), left))
+    at_cells = scorer.sides(left, sweep.total, sweep.missing, sweep.stretch)
+    nothing = [np.zeros(len(team))] * len(left)
+    elsewhere = scorer.sides(nothing, sweep.total, sweep.missing, lambda own: own)
+    width = int(slots.number[feature].max())
+    alone[cells.start] = True
+
+    def over_nodes(own: np.ndarray, base: np.ndarray) -> np.ndarray:
+        change = own - np.where(alone, base[candidate], np.roll(own, 1))
+        steps = np.bincount(team[candidate] * width + cells.slot, change, len(feature) * width)
+        steps = steps.reshape(-1, width)
+        steps = np.where(nominal[:, None], steps, steps.cumsum(axis=1))
+        return steps + np.bincount(team, base)[:, None]
+
+    is_known = np.arange(width) < (slots.number - (slots.missing >= 0))[feature][:, None]
+    sides = []
+    for own, base in zip(at_cells, elsewhere, strict=True):
+        gain = over_nodes(np.maximum(own, 0) * stake[candidate], np.maximum(base, 0) * stake)
+        n_split = over_nodes((own > NO_SPLIT) * 1.0, (base > NO_SPLIT) * 1.0)
+        sides.append(np.where(is_known & (n_split > 0), np.abs(gain), NO_SPLIT))
+    return np.stack([sides[0], sides[-1]], axis=2).reshape(len(feature), -1)
 
 
 def _shared_forks(
