@@ -28,6 +28,14 @@
   const drawn = () =>
     new Promise((resolve) => addEventListener("treeyard:drawn", resolve, { once: true }));
 
+  /** A preview changes no work, so it is no new revision of the page. */
+  const previewed = () =>
+    new Promise((resolve) => {
+      const watcher = new MutationObserver(() => (watcher.disconnect(), resolve()));
+      const changes = { subtree: true, childList: true, characterData: true };
+      watcher.observe(document.getElementById("prune-readout"), changes);
+    });
+
   async function idle() {
     while (document.documentElement.dataset.state !== "ready") await sleep(10);
   }
@@ -35,6 +43,10 @@
   /** Each kind finds its target, and returns the gesture that is timed. */
   const KINDS = {
     click: (targets, turn) => () => click(targets[(turn * 7 + 1) % targets.length]),
+    hover: (targets, turn) => () => {
+      const over = new PointerEvent("pointerover", { bubbles: true, pointerType: "mouse" });
+      targets[(turn * 7 + 1) % targets.length].dispatchEvent(over);
+    },
     slide: ([input], turn) => () => {
       const [min, step] = [Number(input.min), Number(input.step || 1)];
       const stops = Math.round((input.max - min) / step) + 1;
@@ -52,7 +64,8 @@
 
   window.timeGesture = async (kind, selector, turn) => {
     await idle();
-    return timed(turn, drawn, KINDS[kind](all(selector), turn));
+    const answered = kind === "hover" ? previewed : drawn;
+    return timed(turn, answered, KINDS[kind](all(selector), turn));
   };
 
   window.timeSlider = (turn) => {

@@ -60,6 +60,7 @@ GESTURES = (
     Gesture("Undo", "click", "#undo", limit=3, before=SLIDE_PRUNING),
     Gesture("Regrow", "fresh", "#set-min_impurity_decrease", "panel=settings", limit=6),
     Gesture("Move the cut-off", "slide", "#set-cutoff", "view=assess&test_share=0.3", limit=3),
+    Gesture("Hover to preview a cut, 40 ms wait included", "hover", ".node-handle"),
     Gesture("Move a threshold", "slide", "#cut-slider", "panel=build"),
     Gesture("Split by hand", "click", "#use-split", "panel=build", before=("slide", "#cut-slider")),
     Gesture("Greedy step", "click", "#step", 'panel=build&edits=[{"action":"clear"}]'),

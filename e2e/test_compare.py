@@ -114,6 +114,8 @@ def test_the_cutoff_moves_everything_together_from_the_keyboard(app):
         assert (x[-1], y[-1]) == pytest.approx((called[~positive].mean(), called[positive].mean()))
         leaves.append(app.page.locator("#leaves .leaf:has(text:text-is('yes'))").count())
     assert leaves[1] == 8 > leaves[0] > leaves[2]
+    # This chart is out of sight, so it follows a moment later.
+    app.page.wait_for_function(f"({PAINTED})('gains')[0].at(-1) === {called.mean()}")
 
 
 def test_looking_inside_by_clicks_and_keys(app):

@@ -93,6 +93,15 @@ def test_zoom_drag_and_fit(app):
     assert box(app, root) == pytest.approx(whole, abs=1)
 
 
+def test_words_too_small_to_read_appear_on_zooming_in(app):
+    app.go("data=titanic&every_node=true")
+    words = app.page.locator(f"{node('')} text").first
+    expect(words).to_be_hidden()
+    for _ in range(12):
+        app.page.keyboard.press("+")
+    expect(words).to_be_visible()
+
+
 def test_two_fingers_zoom(app):
     root, window = f"{node('')} .node-box", box(app, DIAGRAM)
     before = box(app, root)["width"]

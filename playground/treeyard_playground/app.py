@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Collection
 from typing import Any
 
 from panel.pane import Bokeh
@@ -17,6 +18,9 @@ from treeyard_playground.toolkit.charts import Chart
 from treeyard_playground.toolkit.pieces import PieceSender
 from treeyard_playground.toolkit.plots import PlotPool
 
+# Charts that are out of sight get their new data once gestures have paused for this many seconds.
+CATCH_UP = 0.15
+
 
 class Playground(Viewer):
     """Passes gestures to the page, and its drawings and charts to the browser."""
@@ -29,9 +33,10 @@ class Playground(Viewer):
         self._pieces = PieceSender()
         self._drawing = Drawing("", {}, False)
         self._prefers_dark = False
+        self._unseen: Collection[str] = ()
         self._tasks: set[asyncio.Task[None]] = set()
         self._building = False
-        self._foresight: asyncio.Task[None] | None = None
+        self._afterwards: asyncio.Task[None] | None = None
 
     def __panel__(self) -> Surface:
         return self._surface
@@ -48,29 +53,30 @@ class Playground(Viewer):
         return task
 
     def _receive(self, message: dict[str, Any]) -> None:
-        self._prefers_dark = message["dark"]
+        self._prefers_dark, self._unseen = message["dark"], message["unseen"]
         self._start(self._page.receive(message["gestures"], message["batch"]))
 
     def _show(self, drawing: Drawing, batch: int | None) -> None:
-        before, self._drawing = self._drawing, drawing
-        message = self._pieces.abridge(drawing.html) | {"batch": batch}
-        if drawing.charts != before.charts:
-            # The browser patches the page while Bokeh's models are brought up to date.
-            self._surface.tell(message)
-            message = {}
+        self._drawing = drawing
+        message = self._pieces.abridge(drawing.html) | {"batch": batch, "working": drawing.working}
         try:
-            message["plots"] = self._place_charts(may_build=0)
+            message["plots"] = self._place_charts(later=self._unseen if batch else ())
         finally:
             # Even if a chart fails, the browser must get its answer or it would wait for ever.
-            self._surface.tell(message | {"working": drawing.working})
-        if self._foresight:
-            self._foresight.cancel()
-        if not drawing.working:
-            spare_work = chores(self._page.ws, self._reserve_plot)
-            self._foresight = self._start(self._page.use_lull(spare_work))
+            self._surface.tell(message)
+        if self._afterwards:
+            self._afterwards.cancel()
+        self._afterwards = self._start(self._use_the_pause())
 
-    def _place_charts(self, may_build: int) -> dict[str, int]:
-        places = self._plots.place(self._drawing.charts, self._dark, may_build)
+    async def _use_the_pause(self) -> None:
+        """Do what no gesture should wait for. The next drawing cancels this."""
+        await asyncio.sleep(CATCH_UP)
+        self._place_charts()
+        if not self._drawing.working:
+            await self._page.use_lull(chores(self._page.ws, self._reserve_plot))
+
+    def _place_charts(self, may_build: int = 0, later: Collection[str] = ()) -> dict[str, int]:
+        places = self._plots.place(self._drawing.charts, self._dark, may_build, later)
         if len(places) < len(self._drawing.charts) and not self._building:
             self._building = True
             self._start(self._build_a_plot())

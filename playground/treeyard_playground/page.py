@@ -26,8 +26,11 @@ WORK_SLICE = 0.02
 REDRAW_EVERY = 0.2
 # With no real pause between slices, the browser would go on running them and hold gestures back.
 PAUSE = 0.003
+# Jobs that have had their first step wait this long after a drawing that the user is waiting for.
+# On two cores, they would slow the browser as it paints.
+HEAD_START = 0.05
 # After this long with nothing to draw, a gesture is unlikely to be near.
-LULL = 0.5
+LULL = 0.35
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Page:
         self._charts: Mapping[str, Chart] = {}
         self._last_step: object = None
         self._set_aside: tuple[str, ...] = ()
-        self._steps, self._redraw_at = 0, 0.0
+        self._steps, self._redraw_at, self._resume_at = 0, 0.0, 0.0
         host.on("fragment", self._on_fragment)
         host.on("file", self._on_file)
         host.on("error", self._on_error)
@@ -136,11 +139,13 @@ class Page:
     def _active_runs(self) -> list[Run[Any]]:
         return [run for run in self.ws.running if not (run.done or run.stopped)]
 
-    def _draw(self, batch: int | None = None) -> None:
-        working = bool(self._active_runs())
+    def _draw(self, batch: int | None = None, is_awaited: bool = True) -> None:
+        runs = self._active_runs()
+        working = bool(runs)
         self._keeper.keep()
         self._show(Drawing(self._html, self._charts, working), batch)
         self._redraw_at = monotonic() + REDRAW_EVERY
+        self._resume_at = monotonic() + HEAD_START * (is_awaited and all(r.n_steps for r in runs))
         if working and (self._pump is None or self._pump.done()):
             self._pump = asyncio.create_task(self._work())
 
@@ -149,11 +154,12 @@ class Page:
         while True:
             await asyncio.sleep(PAUSE)
             async with self._turn:
-                if not self._active_runs():
+                if not (runs := self._active_runs()):
                     return
-                if self._work_a_slice():
+                are_new = not all(run.n_steps for run in runs)
+                if monotonic() >= self._resume_at and self._work_a_slice():
                     self._render(forgiving=True)
-                    self._draw()
+                    self._draw(is_awaited=are_new)
 
     def _work_a_slice(self) -> bool:
         """Whether to draw afterwards. New jobs go first, and are drawn once each has had a step."""

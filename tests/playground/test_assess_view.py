@@ -121,3 +121,11 @@ def test_regression_plots_each_rows_prediction_and_residual():
     np.testing.assert_allclose([dots.x, dots.y], [predicted, data.test.y])
     np.testing.assert_allclose(residuals.y, data.test.y - predicted)
     assert f"{metrics.r2_score(data.test.y, predicted):.1%}" in page.find("#predicted").text
+
+
+def test_the_table_says_why_adaboost_calls_no_row_positive():
+    page = Driver(f"view=assess&data=penguins&{trees(5)}")
+    assert page.find("#statistics-adaboost").all("td")[3].text == "0.0%"
+    assert "AdaBoost's probabilities" in page.find("#reading-statistics").text
+    page.set("cutoff", 0.3)
+    assert "AdaBoost's probabilities" not in page.find("#reading-statistics").text

@@ -57,3 +57,21 @@ def test_tick_labels_cannot_be_read_as_tex():
     labels = pool.plots[0].model.left[0].major_label_overrides.values()
     assert [label.replace("\u2060", "") for label in labels] == ["$$a$$", r"\(b\)"]
     assert not any("$$" in label or r"\(" in label for label in labels)
+
+
+def test_a_chart_left_for_later_keeps_its_plot_and_then_catches_up():
+    pool, moved = PlotPool(), {"a": chart(Dots([2], [3]))}
+    assert pool.place({"a": chart(Dots([1], [3]))}, False, 1, later=["a"]) == {"a": 0}
+    assert pool.place(moved, False, 0, later=["a"]) == {"a": 0}
+    assert source(pool, "dots").data["x"] == [1]
+    pool.place(moved, False, 0)
+    assert source(pool, "dots").data["x"] == [2]
+
+
+def test_a_rule_follows_the_axes_and_a_mark_follows_the_theme():
+    pool, rule = PlotPool(), Rule(x=1, colour="surface")
+    pool.place({"a": chart(rule, y=Axis(low=0, high=1))}, False, 1)
+    pool.place({"a": chart(rule, y=Axis(low=0, high=5))}, False, 0)
+    assert source(pool, "rules").data["ys"] == [[0, 5]]
+    pool.place({"a": chart(rule, y=Axis(low=0, high=5))}, True, 0)
+    assert list(source(pool, "rules").data["colour"]) == [0x1A2029FF]

@@ -27,7 +27,7 @@ def test_nothing_is_fitted_ahead_for_a_hidden_view_or_a_large_table(monkeypatch)
     def refuse(*_):
         raise AssertionError
 
-    monkeypatch.setattr("treeyard_playground.comparison.results.results", refuse)
+    monkeypatch.setattr("treeyard_playground.comparison.results.result", refuse)
     list(chores(Driver(f"{LINK}&hide=compare").ws, refuse))
     monkeypatch.setattr("treeyard_playground.foresight.MOST_CELLS", 100)
     list(chores(Driver(LINK).ws, lambda chart: None))

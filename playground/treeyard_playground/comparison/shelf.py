@@ -49,8 +49,7 @@ class Slot:
     ) -> Run[T]:
         """As `keep`, for a job that the page advances while its drawings ask for it."""
         run = self.keep(name, arguments, lambda: Run(start()))
-        if not run.done and run not in ws.trace.unfinished:
-            ws.trace.unfinished.append(run)
+        ws.trace.ask_for(run)
         return run
 
 

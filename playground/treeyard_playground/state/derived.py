@@ -34,18 +34,26 @@ class Trace:
     def holds_in(self, state: State) -> bool:
         """Whether everything read has the same value in `state`."""
         # A drawing asks many times about one state, and states never change.
-        if state is not self._matched:
-            for option, value in self.reads.items():
-                now = state.get(option, option.default)
-                if now is not value and not same(now, value):
-                    return False
-            self._matched = state
+        if state is self._matched:
+            return True
+        # A state lists only the few options that are not at their defaults.
+        for option in self.reads if self._matched is None else (*state, *self._matched):
+            now = state.get(option, option.default)
+            if now is not (value := self.reads.get(option, now)) and not same(now, value):
+                return False
+        self._matched = state
         return True
 
     def absorb(self, inner: Trace) -> None:
         self.reads.update(inner.reads)
         self.charts.update(inner.charts)
-        self.unfinished += [run for run in inner.unfinished if run not in self.unfinished]
+        for run in inner.unfinished:
+            self.ask_for(run)
+
+    def ask_for(self, run: Run[Any]) -> None:
+        """Have the page advance a run."""
+        if not run.done and run not in self.unfinished:
+            self.unfinished.append(run)
 
 
 @dataclass(eq=False)
@@ -138,8 +146,7 @@ def job(
     def started(ws: Workspace, /, *args: P.args, **kwargs: P.kwargs) -> Run[T]:
         call = (args, tuple(kwargs.items()))
         run = _recall(ws, function, call, lambda trace: Run(function(ws, *args, **kwargs), trace))
-        if not run.done and run not in ws.trace.unfinished:
-            ws.trace.unfinished.append(run)
+        ws.trace.ask_for(run)
         return run
 
     return started

@@ -7,7 +7,7 @@ import { watchKeys } from "./lib/keys.js";
 import { patchPage } from "./lib/patch.js";
 import { Plots } from "./lib/plots.js";
 
-const channel = new Channel(draw);
+const channel = new Channel(draw, () => plots.unseen);
 const plots = new Plots(channel);
 
 function draw(message, settled) {
@@ -17,8 +17,6 @@ function draw(message, settled) {
     showOpenTab();
     showDiagrams(settled);
   }
-  // Python sends the page alone when new data for its charts is to follow.
-  if (!message.plots) plots.holdUnseen();
   plots.show(message.plots);
 }
 

@@ -10,7 +10,9 @@ from typing import Any
 from treeyard_playground.toolkit.pieces import piece
 
 VOID_TAGS = frozenset({"input", "br", "hr", "img", "col"})
-SHORT = 200
+# The content of these is sent only once. Less is not worth a number, and more is seldom the same.
+BLOCK_TAGS, PIECE_LENGTHS = frozenset({"div", "section", "header"}), range(600, 20_000)
+LONGEST_CACHED = 200
 
 
 class Html(str):
@@ -30,7 +32,7 @@ def _inner(children: Iterable[Any]) -> str:
         if type(child) is Html:
             parts.append(child)
         elif isinstance(child, str):
-            parts.append(_escaped(child) if len(child) < SHORT else escape(child))
+            parts.append(_escaped(child) if len(child) < LONGEST_CACHED else escape(child))
         elif child is None or child is True or child is False:
             continue
         elif hasattr(child, "__iter__"):
@@ -82,9 +84,12 @@ def h(selector: str, /, *children: Any, **attributes: Any) -> Html:
             opening += f" {name}"
     if tag in VOID_TAGS:
         return Html(f"<{opening}>")
-    return Html(f"<{opening}>{_inner(children)}</{tag}>")
+    inner = _inner(children)
+    if tag in BLOCK_TAGS and len(inner) in PIECE_LENGTHS and not inner.startswith("<!--"):
+        inner = piece(inner)
+    return Html(f"<{opening}>{inner}</{tag}>")
 
 
 def region(name: str, *children: Any, **attributes: Any) -> Html:
-    """A large block, whose content is sent to the browser only once. `name` is its id."""
+    """A block whose content is sent only once, however long it is. `name` is its id."""
     return h("div", Html(piece(_inner(children))), id=name, **attributes)

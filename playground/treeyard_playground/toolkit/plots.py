@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -251,14 +251,21 @@ class PlotPool:
         self.plots: list[Plot] = []
         self._places: dict[str, int] = {}
 
-    def place(self, charts: Mapping[str, Chart], dark: bool, may_build: int) -> dict[str, int]:
-        """Show the charts, building at most `may_build` plots; give each shown one's position."""
+    def place(
+        self, charts: Mapping[str, Chart], dark: bool, may_build: int, later: Collection[str] = ()
+    ) -> dict[str, int]:
+        """Show the charts, building at most `may_build` plots; give each shown one's position.
+
+        Those named in `later` stay as they were, if they have a plot already.
+        """
         places = {
             name: place
             for name, place in self._places.items()
             if name in charts and self.plots[place].kind == plot_kind(charts[name])
         }
         for name, chart in charts.items():
+            if name in places and name in later:
+                continue
             if name not in places:
                 spare = self._spare(chart, list(places.values()))
                 if spare is None and not may_build:

@@ -240,3 +240,10 @@ def test_a_drawing_does_not_depend_on_those_before_it():
     for tree, way, drawing in in_a_row:
         emblems._kept.cache_clear()
         assert draw_tree(tree, **way) == drawing
+
+
+def test_a_cut_keeps_its_digits_after_the_same_cut_was_drawn_on_coarser_values():
+    for x in ([1, 10.123456, 20.123456, 30], [15.12, 15.123455, 15.123457, 30]):
+        text = "x,y\n" + "\n".join(map("{},{}".format, x, "aabb"))
+        tree = grow_tree(read_table(text.encode(), target="y").rows, TreeSettings())
+        assert f"{tree.conditions(0)[0]}." in draw_tree(tree).svg

@@ -58,7 +58,9 @@ class Emblems:
             asks = tree.features[tree.nodes.forks.splits.feature[node]].name
             note = gap_note(tree, node)
         facts = _Facts(sprig.condition, label, asks, note, sprig.hidden, ghost)
-        key = facts, self._summaries.numbers(node)
+        # Inputs are equal whatever their resolution, which decides how many digits a cut shows.
+        resolution = sprig.condition and sprig.condition.feature.resolution
+        key = facts, resolution, self._summaries.numbers(node)
         if (emblem := self._known.get(key)) is None:
             if len(self._known) >= _EMBLEMS_KEPT:
                 self._known.clear()

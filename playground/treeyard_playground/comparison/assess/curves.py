@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 
 from treeyard.assessment import Curve, Ranking, score
 from treeyard.wording import amount, capital, counted
-from treeyard_playground.comparison.assess.overlay import line, markers, steps, thinned
+from treeyard_playground.comparison.assess.overlay import figure, line, markers, steps, thinned
 from treeyard_playground.comparison.assess.state import (
     CUTOFF,
     assessed,
@@ -19,7 +18,6 @@ from treeyard_playground.comparison.assess.state import (
     rankings,
 )
 from treeyard_playground.comparison.contenders import BASELINE, Contender
-from treeyard_playground.comparison.wording import reading
 from treeyard_playground.toolkit import (
     Html,
     Workspace,
@@ -30,7 +28,7 @@ from treeyard_playground.toolkit import (
     percentage,
     slider,
 )
-from treeyard_playground.toolkit.charts import Axis, Boxes, Dots, Line, Mark, Rule, chart
+from treeyard_playground.toolkit.charts import Axis, Boxes, Dots, Line, Mark, Rule
 
 BUDGET = options.number(
     "budget",
@@ -78,19 +76,6 @@ def _overlaid(ws: Workspace, kind: Kind) -> list[Mark]:
     return [*_lines(ws, kind), markers(ws, points)]
 
 
-def _figure(
-    ws: Workspace,
-    name: str,
-    title: str,
-    marks: Sequence[Mark],
-    axes: tuple[Axis, Axis],
-    sentences: Sequence[str],
-    control: Any = None,
-) -> Html:
-    drawn = chart(ws, name, marks, *axes, summary=" ".join(sentences), height=None)
-    return card(title, drawn, control, reading(*sentences, name=name), id=name)
-
-
 def _undefined(name: str, title: str, curve: Curve) -> Html:
     return card(title, note(f"There is no curve. {curve.reason}"), id=name)
 
@@ -117,7 +102,7 @@ def roc(ws: Workspace) -> Html:
         f"{percentage(alarms)} of the negatives.",
     ]
     axes = _share("False positive rate"), _share("True positive rate")
-    return _figure(ws, "roc", title, _overlaid(ws, Ranking.roc), axes, sentences)
+    return figure(ws, "roc", title, _overlaid(ws, Ranking.roc), axes, *sentences)
 
 
 @derived
@@ -134,7 +119,7 @@ def precision_recall(ws: Workspace) -> Html:
         f"Picking at random would be right {percentage(own.y[-1])} of the time.",
     ]
     marks, axes = _overlaid(ws, Ranking.precision_recall), (_share("Recall"), _share("Precision"))
-    return _figure(ws, "precision-recall", title, marks, axes, sentences)
+    return figure(ws, "precision-recall", title, marks, axes, *sentences)
 
 
 @derived
@@ -162,7 +147,7 @@ def gains(ws: Workspace) -> Html:
     marks = [Rule(x=ws[BUDGET] / 100, colour="accent"), *_overlaid(ws, Ranking.gains)]
     control = slider(ws, BUDGET, shown=f"pick the top {ws[BUDGET]}%")
     axes = PICKED, _share("Positives reached")
-    return _figure(ws, "gains", title, marks, axes, _budget_sentences(ws), control)
+    return figure(ws, "gains", title, marks, axes, *_budget_sentences(ws), control=control)
 
 
 @derived
@@ -179,7 +164,7 @@ def cumulative_lift(ws: Workspace) -> Html:
         "A lift of 1 is no better than chance, and every model ends there.",
     ]
     marks = _overlaid(ws, Ranking.cumulative_lift)
-    return _figure(ws, "lift", title, marks, (PICKED, Axis("Lift", low=0)), sentences)
+    return figure(ws, "lift", title, marks, (PICKED, Axis("Lift", low=0)), *sentences)
 
 
 @derived
@@ -213,4 +198,4 @@ def decile_lift(ws: Workspace) -> Html:
         "Tenth of the rows, likeliest first", 0.3, 10.7, ticks={n: str(n) for n in range(1, 11)}
     )
     axes = tenths, Axis("Lift", low=0)
-    return _figure(ws, "deciles", title, [*_decile_marks(ws), cutoff], axes, sentences)
+    return figure(ws, "deciles", title, [*_decile_marks(ws), cutoff], axes, *sentences)

@@ -1,19 +1,34 @@
-"""Marks that lay one curve for each model over the others, with the one in focus on top."""
+"""Figures that lay one curve for each model over the others, with the one in focus on top."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from treeyard_playground.comparison.assess.state import focus
 from treeyard_playground.comparison.contenders import BASELINE, Contender
-from treeyard_playground.toolkit import Workspace
-from treeyard_playground.toolkit.charts import Dots, Line
+from treeyard_playground.comparison.wording import reading
+from treeyard_playground.toolkit import Html, Workspace, card
+from treeyard_playground.toolkit.charts import Axis, Dots, Line, Mark, chart
 
 # More points than this would share pixels.
 MOST_POINTS = 400
+
+
+def figure(
+    ws: Workspace,
+    name: str,
+    title: str,
+    marks: Sequence[Mark],
+    axes: tuple[Axis, Axis],
+    *sentences: str,
+    control: Html | None = None,
+) -> Html:
+    """A card with a chart, and the sentences that read it."""
+    drawn = chart(ws, name, marks, *axes, summary=" ".join(sentences), height=None)
+    return card(title, drawn, control, reading(*sentences, name=name), id=name)
 
 
 def thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

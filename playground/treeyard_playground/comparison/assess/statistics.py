@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from treeyard.assessment import METRICS, Score, score
+import numpy as np
+
+from treeyard.assessment import METRICS, Score, is_positive, score
 from treeyard.assessment.metrics import written
 from treeyard_playground.comparison.assess.state import (
     CUTOFF,
@@ -13,7 +15,7 @@ from treeyard_playground.comparison.assess.state import (
     positive_name,
     row_set,
 )
-from treeyard_playground.comparison.contenders import CONTENDERS, Contender
+from treeyard_playground.comparison.contenders import ADABOOST, CONTENDERS, Contender
 from treeyard_playground.comparison.wording import in_sentence, nouns, reading, these_rows
 from treeyard_playground.dataset import dataset
 from treeyard_playground.toolkit import Html, Workspace, card, derived, fold, h, table
@@ -45,6 +47,23 @@ def _leaders(column: Column) -> list[Contender]:
     best = written(known[0].metric, pick(found.value or 0.0 for found in known))
     shown = {who: written(found.metric, found.value) for who, found in column.items()}
     return [who for who in CONTENDERS.values() if shown.get(who) == best]
+
+
+@derived
+def _highest_chances(ws: Workspace) -> dict[Contender, float]:
+    code = positive(ws)
+    return {who: float(found.values[:, code].max()) for who, found in assessed(ws).items()}
+
+
+def _out_of_reach(ws: Workspace) -> str:
+    """Why a good model may find no positives: AdaBoost's probabilities stay close to even."""
+    highest = _highest_chances(ws).get(ADABOOST)
+    if highest is None or is_positive(np.array(highest), ws[CUTOFF]):
+        return ""
+    return (
+        f"AdaBoost's probabilities stay close together and reach only {highest:.1%} here, so at "
+        f"this cut-off it calls no row {positive_name(ws)}. Its AUC is a fairer measure."
+    )
 
 
 @derived
@@ -96,6 +115,7 @@ def render(ws: Workspace) -> Html:
             f"On {these_rows(ws, row_set(ws))}, the best {in_sentence(metric)} is "
             f"{written(metric, columns[headline][best[0]].value)}, from {nouns(best)}.",
             scope,
+            n_classes and _out_of_reach(ws),
             "Bold marks the best in each column; the Compare view tests the gaps.",
             name="statistics",
         ),

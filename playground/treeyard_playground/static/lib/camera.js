@@ -8,6 +8,8 @@ const LARGEST_FIT = 1.35;
 const LARGEST = 3;
 const UNREADABLE = 0.45;
 const READABLE = 0.85;
+// Below this many of the screen's dots to a pixel, even a heading's letters are under four dots tall.
+const ILLEGIBLE = 0.4;
 // In a window this narrow, a small tree opens large enough to read, and a finger slides it along.
 const PHONE_WIDTH = 420;
 const PHONE_SCALE = 0.8;
@@ -128,6 +130,7 @@ export class Camera {
     const { style, classList } = this.#svg;
     classList.add("placed");
     classList.toggle("distant", this.scale < UNREADABLE);
+    classList.toggle("illegible", this.scale * devicePixelRatio < ILLEGIBLE);
     classList.toggle("pannable", !this.seesAll);
     classList.toggle("tall", this.scale > this.#room[1] * 1.001);
     style.transform = `translate(${this.x}px, ${this.y}px) scale(${this.scale})`;

@@ -4,15 +4,16 @@ const darkness = matchMedia("(prefers-color-scheme: dark)");
 
 export class Channel {
   #draw;
+  #unseenCharts;
   #model = null;
   #waiting = [];
   #sent = null;
   #batch = 0;
-  #isQuiet = false;
 
   /** `draw(message, settled)` is told whether the message has seen every gesture so far. */
-  constructor(draw) {
+  constructor(draw, unseenCharts) {
     this.#draw = draw;
+    this.#unseenCharts = unseenCharts;
     darkness.addEventListener("change", () => this.#sent || this.#flush());
   }
 
@@ -42,10 +43,11 @@ export class Channel {
     if (!this.#model) return;
     this.#sent = this.#waiting.splice(0);
     const gestures = this.#sent.map(({ call, drag }) => ({ call, drag }));
-    this.#model.send_msg(JSON.stringify({ gestures, batch: ++this.#batch, dark: darkness.matches }));
+    const screen = { dark: darkness.matches, unseen: this.#unseenCharts() };
+    this.#model.send_msg(JSON.stringify({ gestures, batch: ++this.#batch, ...screen }));
   }
 
-  /** A drawing starts with its `html` and ends with `working`, in one message or in two. */
+  /** A message is a drawing, unless it has no `html` and only places a new plot. */
   #receive(message) {
     const answered = message.batch === this.#batch ? this.#sent : null;
     if (answered) this.#sent = null;
@@ -53,10 +55,8 @@ export class Channel {
     // Python can work on the next batch while this one is drawn, and even if drawing it fails.
     if (answered && this.#waiting.length) this.#flush();
     this.#draw(message, settled);
-    if (message.html !== undefined) {
-      this.#isQuiet = answered?.length && answered.every(({ quiet }) => quiet);
-    }
-    if (message.working === undefined || this.#isQuiet) return;
+    const isQuiet = answered?.length && answered.every(({ quiet }) => quiet);
+    if (message.html === undefined || isQuiet) return;
     root.dataset.revision = Number(root.dataset.revision) + 1;
     root.dataset.state = settled && !message.working ? "ready" : "busy";
     dispatchEvent(new Event("treeyard:drawn"));

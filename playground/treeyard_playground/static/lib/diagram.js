@@ -4,7 +4,8 @@ import { Camera } from "./camera.js";
 const DRAG_STARTS = 5;
 const ZOOM_STEP = 1.4;
 const KEY_STEP = 80;
-const HOVER_DELAY = 90;
+// Milliseconds, so that a pointer on its way elsewhere previews nothing.
+const HOVER_DELAY = 40;
 const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 const diagrams = new WeakMap();

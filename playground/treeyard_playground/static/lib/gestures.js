@@ -1,4 +1,6 @@
 // Reports what the user does to any element that Python gave a call.
+const COPIED_FOR = 3000;
+
 let drags = 0;
 
 /** A number shared by all the gestures of one drag, which makes them one step to undo. */
@@ -75,6 +77,7 @@ function copy(button) {
   const box = document.getElementById(button.dataset.copy);
   box.select();
   const label = button.querySelector(".text");
-  const copied = document.execCommand("copy");
-  label.textContent = copied ? "Copied" : "Press Ctrl+C";
+  const usual = (label.usual ??= label.textContent);
+  label.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+  setTimeout(() => (label.textContent = usual), COPIED_FOR);
 }

@@ -6,8 +6,6 @@ import { showTip } from "./tips.js";
 const PICKING_REACH = 28;
 const TIP_REACH = 12;
 const FINGER_SLOP = 8;
-// Plots out of sight are painted once drawings have paused for this many milliseconds.
-const CATCH_UP = 250;
 
 export class Plots {
   #channel;
@@ -18,13 +16,10 @@ export class Plots {
   // Panel lays its children out when it is resized itself, but these are not inside it.
   #sizes = new ResizeObserver(() => this.#component.view.compute_layout());
   #unseen = new WeakSet();
-  #held = new Set();
-  #catchingUp;
   #sight = new IntersectionObserver((changes) => {
     for (const { target, isIntersecting } of changes) {
       this.#unseen[isIntersecting ? "delete" : "add"](target);
     }
-    this.#release(({ el }) => !this.#unseen.has(el));
   });
 
   constructor(channel) {
@@ -67,22 +62,10 @@ export class Plots {
     }
   }
 
-  /** Painting a plot takes milliseconds, so new data for one out of sight does not delay the rest. */
-  holdUnseen() {
-    for (const plot of this.#component.view.child_views) {
-      if (!plot.el.isConnected || !this.#unseen.has(plot.el) || this.#held.has(plot)) continue;
-      plot.pause();
-      this.#held.add(plot);
-    }
-    clearTimeout(this.#catchingUp);
-    this.#catchingUp = setTimeout(() => this.#release(() => true), CATCH_UP);
-  }
-
-  #release(isDue) {
-    for (const plot of [...this.#held].filter(isDue)) {
-      this.#held.delete(plot);
-      plot.unpause();
-    }
+  /** The names of the charts that are scrolled out of sight. */
+  get unseen() {
+    const slots = [...document.querySelectorAll("[data-chart]")];
+    return slots.filter((slot) => this.#unseen.has(slot.firstChild)).map((slot) => slot.dataset.chart);
   }
 
   /** The plot in a slot, and the pointer's place on its canvas. */

@@ -25,6 +25,10 @@ from treeyard_playground.workbench.pruning.sequence import (
 )
 
 LOG_SCALE_PAST = 40
+LANDMARKS = (
+    "The tree with the lowest cross-validated error",
+    "The smallest tree within one standard error of the lowest",
+)
 
 
 def error_text(ws: Workspace, error: float) -> str:
@@ -81,6 +85,8 @@ def _landmarks(result: CrossValidation, low: float, high: float) -> list[charts.
         charts.Rule(y=result.one_se_limit, colour="validation", width=0.75),
         *(list(stems)[: 1 if x[0] == x[1] else 2]),
         charts.Dots(x, y, "validation", size=12, marker="diamond", ids=steps),
+        # Unseen dots under the two names, to explain them.
+        charts.Dots(x, tops, alpha=0, tips=LANDMARKS, ids=steps),
         charts.Texts(x, tops, ["min", "1-SE"], "validation"),
     ]
 

@@ -19,6 +19,7 @@ from treeyard_playground.toolkit import (
     shortcut,
     table,
 )
+from treeyard_playground.toolkit.term_links import term_button
 from treeyard_playground.workbench.pruning.choosing import ALPHA, choose_neighbour, choose_step
 from treeyard_playground.workbench.pruning.curve import curve, error_text, folds_reading, legend
 from treeyard_playground.workbench.pruning.preview import shown_preview
@@ -64,18 +65,19 @@ def _slider(ws: Workspace) -> Html:
 def _readout(ws: Workspace) -> Html:
     preview, (growing, held_back) = shown_preview(ws), judging_rows(ws)
     standings = [own_standing(ws), *([preview.standing] if preview else [])]
-    error = "error" if growing.target.classes else "MSE"
+    error = "error" if growing.target.classes else term_button("MSE", "MSE", -1)
     rows = [
         ["Leaves", *(f"{own.n_leaves:,}" for own in standings)],
-        [f"Training {error}", *(error_text(ws, own.training) for own in standings)],
+        [join("Training ", error), *(error_text(ws, own.training) for own in standings)],
     ]
     source = f"From the {counted(len(growing), 'training row')} alone."
     if held_back is not None:
         errors = (error_text(ws, own.validation or 0) for own in standings)
-        rows.append([f"Validation {error}", *errors])
+        rows.append([join("Validation ", error), *errors])
         source = f"{len(growing):,} rows grew it; {len(held_back):,} validate it."
     else:
-        rows.append(["Cross-validated", *(folds_reading(ws, own) for own in standings)])
+        name = term_button("Cross-validated", "cross-validated", -1)
+        rows.append([name, *(folds_reading(ws, own) for own in standings)])
         if any(cell.startswith("≈") for cell in rows[-1]):
             source = "≈ is read off the curve at that size."
         elif "–" in rows[-1] and not cross_validation_run(ws).error:
