@@ -9,7 +9,7 @@ from typing import Any
 
 from treeyard_playground.toolkit.pieces import piece
 
-VOID_TAGS = frozenset({"input", "br", "hr", "img", "col"})
+VOID_TAGS = frozenset({"input", "br", "hr", "img", "col", "wbr"})
 # The content of these is sent only once. Less is not worth a number, and more is seldom the same.
 BLOCK_TAGS, PIECE_LENGTHS = frozenset({"div", "section", "header"}), range(600, 20_000)
 LONGEST_CACHED = 200
