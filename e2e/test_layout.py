@@ -12,6 +12,7 @@ MORE_SCREENS = (
     "view=compare&tuning=boosting",
     "view=compare&target=body_mass_g",
     "view=inside&look_at=forest&target=body_mass_g",
+    "view=assess&model=boosting&assess_on=cv",
     "panel=build&input=island",
 )
 
@@ -36,8 +37,9 @@ def test_nothing_is_cut_off_or_overlaps_in_a_view_or_panel(app, screen):
     assert not faults(app)
 
 
-def test_nothing_is_cut_off_or_overlaps_in_a_lesson(app):
-    app.go(LESSON)
+@pytest.mark.parametrize("step", [LESSON, "lesson=cut-offs&step=3"])
+def test_nothing_is_cut_off_or_overlaps_in_a_lesson(app, step):
+    app.go(step)
     assert not faults(app)
 
 

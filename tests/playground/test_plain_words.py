@@ -7,7 +7,7 @@ from tests.playground.driver import Driver
 from treeyard.data.table import Feature
 from treeyard.errors import TreeyardError
 from treeyard_playground.toolkit import breakable
-from treeyard_playground.workbench.figures import read_value
+from treeyard_playground.toolkit.figures import read_value
 
 ALONE = "without=full,bagging,forest,adaboost,boosting"
 

@@ -12,7 +12,7 @@ from treeyard.data.samples import load_sample
 from treeyard.explaining import study
 from treeyard.pruning import fit_tree
 from treeyard.settings import TreeSettings, preset
-from treeyard_playground.workbench.figures import figure, power_of_ten, ranking, three_digits
+from treeyard_playground.toolkit.figures import figure, power_of_ten, ranking, three_digits
 from treeyard_playground.workbench.inspector.arithmetic import working
 
 

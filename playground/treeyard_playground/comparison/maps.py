@@ -18,9 +18,17 @@ from treeyard.settings import TreeSettings
 from treeyard.tree import likeliest
 from treeyard.wording import listed, number, percent
 from treeyard_playground.dataset import DATA, TARGET, dataset
-from treeyard_playground.toolkit import Html, Option, Workspace, derived, h, options, select
+from treeyard_playground.toolkit import (
+    Html,
+    Option,
+    Workspace,
+    derived,
+    h,
+    options,
+    regions,
+    select,
+)
 from treeyard_playground.toolkit.charts import Dots, Line, Mark, chart
-from treeyard_playground.workbench import regions
 
 MOST_DOTS = 400
 CELLS_ACROSS = {1: 240, 2: 72}

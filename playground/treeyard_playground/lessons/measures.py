@@ -41,7 +41,7 @@ from treeyard_playground.model import (
 )
 from treeyard_playground.state.options import plain
 from treeyard_playground.toolkit import Run, Workspace, percentage
-from treeyard_playground.workbench.figures import figure, three_digits
+from treeyard_playground.toolkit.figures import figure, three_digits
 from treeyard_playground.workbench.focus import INPUT, focus
 from treeyard_playground.workbench.mapping.case import case
 from treeyard_playground.workbench.pruning.curve import error_text

@@ -29,7 +29,7 @@ from treeyard_playground.state.derived import Trace
 from treeyard_playground.state.links import Pairs
 from treeyard_playground.state.workspace import Workspace, without_defaults
 from treeyard_playground.toolkit import derived, percentage
-from treeyard_playground.workbench.figures import figure
+from treeyard_playground.toolkit.figures import figure
 
 T = TypeVar("T")
 

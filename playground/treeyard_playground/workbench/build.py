@@ -29,7 +29,7 @@ from treeyard_playground.toolkit import (
     options,
     sets,
 )
-from treeyard_playground.workbench.figures import figure
+from treeyard_playground.toolkit.figures import figure
 from treeyard_playground.workbench.focus import edit_button, edit_selected, node_study
 from treeyard_playground.workbench.node_summary import node_summary
 from treeyard_playground.workbench.pieces import measure_name, worth_of

@@ -14,7 +14,7 @@ from functools import reduce
 from typing import Any
 
 from treeyard_playground.toolkit import Html, h, join
-from treeyard_playground.workbench.figures import figure, rounded
+from treeyard_playground.toolkit.figures import figure, rounded
 
 MOST_EXTRA_DIGITS = 10
 MOST_TERMS = 8

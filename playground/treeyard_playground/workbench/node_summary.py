@@ -7,7 +7,7 @@ from treeyard.tree import Node, Stop
 from treeyard.wording import amount, counted
 from treeyard_playground.model import format_path, selected_node, toggle_node
 from treeyard_playground.toolkit import Html, Workspace, derived, do, h, join, note
-from treeyard_playground.workbench.figures import figure, power_of_ten
+from treeyard_playground.toolkit.figures import figure, power_of_ten
 from treeyard_playground.workbench.focus import edit_button, node_study
 from treeyard_playground.workbench.pieces import (
     class_bar,

@@ -26,7 +26,7 @@ from treeyard_playground.toolkit import (
     options,
     swatch,
 )
-from treeyard_playground.workbench.figures import without_dust
+from treeyard_playground.toolkit.figures import without_dust
 
 OPEN = options.names("open", kept="link")
 LONGEST_SPLIT = 44

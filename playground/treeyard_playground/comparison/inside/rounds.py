@@ -27,11 +27,11 @@ from treeyard_playground.toolkit import (
     join,
     options,
     percentage,
+    regions,
     select,
 )
 from treeyard_playground.toolkit.charts import Axis, Dots, Rule, chart
 from treeyard_playground.toolkit.diagram import diagram
-from treeyard_playground.workbench import regions
 
 ROUND = options.number("round", 1, 1, 100_000, label="Round", kept="link", group="Look inside")
 CLASS = options.text("round_class", label="Class", kept="link", group="Look inside")

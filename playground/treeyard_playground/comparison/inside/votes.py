@@ -33,7 +33,7 @@ from treeyard_playground.toolkit import (
     swatch,
 )
 from treeyard_playground.toolkit.charts import Axis, Dots, Mark, Rule, chart
-from treeyard_playground.workbench.figures import value_text
+from treeyard_playground.toolkit.figures import value_text
 
 ROW: Option[Any] = options.number(
     "voted_row",

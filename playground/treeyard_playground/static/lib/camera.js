@@ -10,16 +10,17 @@ const UNREADABLE = 0.45;
 const READABLE = 0.85;
 // Below this many of the screen's dots to a pixel, even a heading's letters are under four dots tall.
 const ILLEGIBLE = 0.4;
-// In a window this narrow, a small tree opens large enough to read, and a finger slides it along.
-const PHONE_WIDTH = 420;
+// On a phone a small tree opens large enough to read, and a finger slides it along.
+const PHONE = matchMedia("(max-width: 479px)");
 const PHONE_SCALE = 0.8;
-const MOST_SCREENS_ACROSS = 2.5;
+const MOST_SCREENS_ACROSS = 1.6;
 
 export class Camera {
   #window;
   // Kept, because asking for the window's size in mid-patch would lay the page out twice.
   #width;
   #height;
+  #isOnPhone;
   x = 0;
   y = 0;
   scale = 1;
@@ -39,6 +40,7 @@ export class Camera {
 
   #measure() {
     ({ clientWidth: this.#width, clientHeight: this.#height } = this.#window);
+    this.#isOnPhone = PHONE.matches;
   }
 
   get #svg() {
@@ -57,9 +59,9 @@ export class Camera {
 
   get #restingScale() {
     const [across, down] = this.#room;
-    const readable = Math.min(PHONE_SCALE, down);
-    const slides = this.#width < PHONE_WIDTH && !this.#wantsWhole && readable < MOST_SCREENS_ACROSS * across;
-    return Math.max(this.#fittingScale, slides && readable > UNREADABLE ? readable : 0);
+    const larger = Math.min(PHONE_SCALE, down, MOST_SCREENS_ACROSS * across);
+    const slides = this.#isOnPhone && !this.#wantsWhole && larger > UNREADABLE;
+    return Math.max(this.#fittingScale, slides ? larger : 0);
   }
 
   /** Whether all of the drawing is in sight. */

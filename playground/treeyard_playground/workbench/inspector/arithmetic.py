@@ -12,7 +12,7 @@ from treeyard.explaining.arithmetic import Arithmetic, Part
 from treeyard.wording import counted
 from treeyard_playground.model import SETTINGS
 from treeyard_playground.toolkit import Html, Workspace, derived, h, join, options, segmented
-from treeyard_playground.workbench.figures import without_dust
+from treeyard_playground.toolkit.figures import without_dust
 from treeyard_playground.workbench.focus import focus
 from treeyard_playground.workbench.formulas import Number, Written, chain, equation, statement, step
 from treeyard_playground.workbench.inspector.significance import test_steps

@@ -7,8 +7,8 @@ import math
 from treeyard.explaining import Candidate, NodeStudy
 from treeyard.wording import listed
 from treeyard_playground.toolkit import Html, Workspace, button, do, h, shortcut
+from treeyard_playground.toolkit.figures import figure, ranking
 from treeyard_playground.toolkit.term_links import with_terms
-from treeyard_playground.workbench.figures import figure, ranking
 from treeyard_playground.workbench.focus import choose_input, is_in_use, use_button
 from treeyard_playground.workbench.pieces import (
     OPEN,

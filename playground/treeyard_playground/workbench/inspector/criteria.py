@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from treeyard.explaining import Candidate, NodeStudy
-from treeyard.wording import listed
+from treeyard.wording import clipped, listed
 from treeyard_playground.toolkit import Html, Workspace, breakable, derived, h, join, note, table
-from treeyard_playground.workbench.figures import ranking
+from treeyard_playground.toolkit.figures import ranking
 from treeyard_playground.workbench.focus import node_study
 from treeyard_playground.workbench.pieces import split_text, worth_of
 
 INPUTS_EACH = 5
+LONGEST_NAME = 30
 
 
 def _camps(studies: list[NodeStudy], own: NodeStudy) -> list[list[Candidate]]:
@@ -71,7 +72,7 @@ def render(ws: Workspace) -> Html:
     rows = (
         h(
             "tr",
-            h("td", breakable(name)),
+            h("td", breakable(clipped(name, LONGEST_NAME)), title=name),
             (column.get(name, h("td.num", "–")) for column in columns),
         )
         for name in names

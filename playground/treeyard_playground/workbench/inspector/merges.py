@@ -6,7 +6,7 @@ from treeyard.explaining.merges import MergeStep
 from treeyard.growing.finders.merging import Why
 from treeyard.tree import Condition
 from treeyard_playground.toolkit import Html, Workspace, h, join
-from treeyard_playground.workbench.figures import three_digits
+from treeyard_playground.toolkit.figures import three_digits
 from treeyard_playground.workbench.focus import focus
 from treeyard_playground.workbench.pieces import shortened
 

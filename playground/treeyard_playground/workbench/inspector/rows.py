@@ -6,7 +6,7 @@ from treeyard.export.palette import class_colour
 from treeyard.wording import percent
 from treeyard_playground.dataset import dataset
 from treeyard_playground.toolkit import Html, Workspace, button, derived, do, h, join, swatch, table
-from treeyard_playground.workbench.figures import value_text
+from treeyard_playground.toolkit.figures import value_text
 from treeyard_playground.workbench.focus import node_study
 from treeyard_playground.workbench.mapping.case import trace_row
 from treeyard_playground.workbench.pieces import summaries

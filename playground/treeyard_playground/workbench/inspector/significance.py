@@ -11,7 +11,7 @@ from treeyard.explaining import Candidate
 from treeyard.explaining.arithmetic import Arithmetic, TestTerms
 from treeyard.wording import counted
 from treeyard_playground.toolkit import Html, h, join
-from treeyard_playground.workbench.figures import figure, power_of_ten, without_dust
+from treeyard_playground.toolkit.figures import figure, power_of_ten, without_dust
 from treeyard_playground.workbench.formulas import (
     Number,
     Written,

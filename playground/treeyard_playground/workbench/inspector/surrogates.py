@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from treeyard_playground.model import selected_node
 from treeyard_playground.toolkit import Html, Workspace, h, join, table
-from treeyard_playground.workbench.figures import figure
+from treeyard_playground.toolkit.figures import figure
 from treeyard_playground.workbench.pieces import shortened
 
 

@@ -12,7 +12,7 @@ from treeyard.export.palette import class_colour
 from treeyard.export.summaries import Summaries
 from treeyard.wording import counted
 from treeyard_playground.toolkit import Html, breakable, h, swatch, table
-from treeyard_playground.workbench.figures import figure, without_dust
+from treeyard_playground.toolkit.figures import figure, without_dust
 from treeyard_playground.workbench.formulas import step
 from treeyard_playground.workbench.pieces import shortened
 

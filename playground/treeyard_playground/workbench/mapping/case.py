@@ -13,7 +13,7 @@ from treeyard_playground.dataset import DATA, TARGET, dataset
 from treeyard_playground.model import NODE, current_tree, format_path
 from treeyard_playground.parts import PANEL
 from treeyard_playground.toolkit import Option, Workspace, action, derived, options
-from treeyard_playground.workbench.figures import read_value
+from treeyard_playground.toolkit.figures import read_value
 from treeyard_playground.workbench.pieces import OPEN
 
 WHAT_IF = "what_if"

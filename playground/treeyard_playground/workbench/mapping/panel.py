@@ -22,6 +22,16 @@ from treeyard_playground.dataset import DATA, TARGET, dataset, has_test
 from treeyard_playground.model import current_tree, grown_tree, selected_node
 from treeyard_playground.panels.canvas import COUNTS
 from treeyard_playground.toolkit import Html, Workspace, charts, derived, do, h, options, select
+from treeyard_playground.toolkit.regions import (
+    held_text,
+    plane_axes,
+    plotted,
+    positions,
+    row_dots,
+    step_line,
+    target_key,
+    tints,
+)
 from treeyard_playground.workbench.mapping import what_if
 from treeyard_playground.workbench.mapping.case import (
     TYPED,
@@ -32,16 +42,6 @@ from treeyard_playground.workbench.mapping.case import (
     traced_row,
 )
 from treeyard_playground.workbench.pieces import section, summaries
-from treeyard_playground.workbench.regions import (
-    held_text,
-    plane_axes,
-    plotted,
-    positions,
-    row_dots,
-    step_line,
-    target_key,
-    tints,
-)
 
 ACROSS = options.text("map_x", label="Across", kept="link", follows=(DATA, TARGET))
 UP = options.text("map_y", label="Up", kept="link", follows=(DATA, TARGET))

@@ -26,7 +26,7 @@ from treeyard_playground.toolkit import (
     join,
     percentage,
 )
-from treeyard_playground.workbench.figures import value_text
+from treeyard_playground.toolkit.figures import value_text
 from treeyard_playground.workbench.mapping.case import (
     TYPED,
     case,

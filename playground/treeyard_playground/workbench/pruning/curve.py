@@ -12,7 +12,7 @@ from treeyard.pruning import CrossValidation
 from treeyard.wording import counted
 from treeyard_playground.dataset import dataset
 from treeyard_playground.toolkit import Html, Workspace, charts, derived, do, h, percentage
-from treeyard_playground.workbench.figures import figure
+from treeyard_playground.toolkit.figures import figure
 from treeyard_playground.workbench.pruning.choosing import ALPHA, choose_step
 from treeyard_playground.workbench.pruning.preview import hovered_preview
 from treeyard_playground.workbench.pruning.sequence import (

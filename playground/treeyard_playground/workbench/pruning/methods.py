@@ -17,8 +17,8 @@ from treeyard_playground.toolkit import (
     note,
     table,
 )
+from treeyard_playground.toolkit.figures import figure, three_digits
 from treeyard_playground.toolkit.term_links import with_terms
-from treeyard_playground.workbench.figures import figure, three_digits
 from treeyard_playground.workbench.pieces import section
 from treeyard_playground.workbench.pruning.choosing import (
     ALPHA,

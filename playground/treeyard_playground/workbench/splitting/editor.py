@@ -19,7 +19,7 @@ from treeyard_playground.toolkit import (
     join,
     note,
 )
-from treeyard_playground.workbench.figures import figure
+from treeyard_playground.toolkit.figures import figure
 from treeyard_playground.workbench.focus import TRIAL, choose_input, focus, use_button
 from treeyard_playground.workbench.pieces import (
     class_bar,

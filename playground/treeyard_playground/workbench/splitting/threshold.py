@@ -15,10 +15,10 @@ from treeyard.growing.worth import CERTAIN
 from treeyard.tree import Tree
 from treeyard.wording import amount, counted, listed
 from treeyard_playground.toolkit import Html, Workspace, action, charts, do, field, h
-from treeyard_playground.workbench.figures import figure, read_value, value_text, without_dust
+from treeyard_playground.toolkit.figures import figure, read_value, value_text, without_dust
+from treeyard_playground.toolkit.regions import axis_for
 from treeyard_playground.workbench.focus import focus, try_split
 from treeyard_playground.workbench.pieces import worth_of
-from treeyard_playground.workbench.regions import axis_for
 
 # The bars fill heights 0 to 1, and the curve has a storey of its own above them.
 CURVE_FLOOR, CURVE_TOP, CHART_TOP = 1.12, 2.0, 2.45

@@ -14,7 +14,7 @@ from treeyard.export.palette import SCALE, class_colour, class_colours, value_co
 from treeyard.tree import likeliest
 from treeyard.wording import number
 from treeyard_playground.toolkit import Html, charts, h, swatch
-from treeyard_playground.workbench.figures import value_text
+from treeyard_playground.toolkit.figures import value_text
 
 MOST_DOTS = 1500
 SHADES = [value_colour(step, 0, 47) for step in range(48)]
