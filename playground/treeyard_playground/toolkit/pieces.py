@@ -9,7 +9,7 @@ import re
 from typing import Any
 
 # In characters. Past this, both sides forget every piece and start again.
-MOST_KEPT = 3_000_000
+MOST_KEPT = 2_000_000
 
 _MARK = re.compile(r"<!--(\d+)-->")
 

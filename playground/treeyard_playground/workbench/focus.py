@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from treeyard.editing import Edit
@@ -41,9 +42,11 @@ def _grown_study(ws: Workspace) -> NodeStudy:
 @derived
 def node_study(ws: Workspace) -> NodeStudy:
     node = selected_node(ws)
-    if node.tree.nodes.forks is grown_tree(ws).nodes.forks:
-        return _grown_study(ws).after_pruning(node)
-    return study(node, dataset(ws).train)
+    if node.tree.nodes.forks is not grown_tree(ws).nodes.forks:
+        return study(node, dataset(ws).train)
+    grown = _grown_study(ws)
+    is_untouched = node.stop == grown.node.stop and not node.is_ghost
+    return grown if is_untouched else grown.after_pruning(node)
 
 
 @derived
@@ -71,7 +74,11 @@ def is_in_use(candidate: Candidate) -> bool:
     node, current = candidate.study.node, candidate.study.current
     if current is None or node.is_leaf or current.index != candidate.index:
         return False
-    return current.same_partition(candidate)
+    return _same_partition(current, candidate)
+
+
+# A panel asks several times, and again after each prune.
+_same_partition = lru_cache(maxsize=1)(Candidate.same_partition)
 
 
 @action

@@ -28,7 +28,7 @@ function sendChange(kind, payload) {
 }
 
 function receive(kind, payload) {
-  if (kind === "fragment") storage.setFragment(payload.fragment);
+  if (kind === "fragment") storage.keepFragment(payload.fragment);
   else if (kind === "store") storage.set(payload.key, payload.value);
   else if (kind === "download") saveFile(payload);
   else dispatchEvent(new CustomEvent(`treeyard:${kind}`, { detail: payload }));
@@ -99,7 +99,8 @@ if (document.documentElement.dataset.state !== "error") {
     storage.setFragment(new URL(newURL).hash.slice(1));
     sendChange("fragment", { fragment: storage.fragment });
   });
-  addEventListener("treeyard:drawn", () => {
+  addEventListener("treeyard:painted", () => {
+    storage.showFragment();
     if (document.documentElement.dataset.state === "ready") downloads.prefetchRest();
   });
   if (storage.fragment) veilOpeningScreen();

@@ -20,6 +20,7 @@ export class TabStorage {
   #exercise = this.#embedded ? (history.state?.exercise ?? this.fragment) : "";
   #prefix = JSON.stringify([location.pathname, framePosition(), this.#exercise]);
   #values = null;
+  #isShown = true;
   #addressTimer;
 
   constructor() {
@@ -32,8 +33,13 @@ export class TabStorage {
   }
 
   setFragment(fragment) {
-    this.fragment = fragment;
-    this.#showFragment();
+    this.keepFragment(fragment);
+    this.showFragment();
+  }
+
+  /** The address bar stays as it is until `showFragment`. */
+  keepFragment(fragment) {
+    [this.fragment, this.#isShown] = [fragment, false];
     try {
       if (this.#embedded) sessionStorage.setItem(`${this.#prefix}#`, fragment);
     } catch {
@@ -41,7 +47,8 @@ export class TabStorage {
     }
   }
 
-  #showFragment() {
+  showFragment() {
+    if (this.#isShown) return;
     clearTimeout(this.#addressTimer);
     const address = location.pathname + location.search + (this.fragment && `#${this.fragment}`);
     try {
@@ -50,9 +57,8 @@ export class TabStorage {
       // Past a browser's limit on how often the address may change: Chrome ignores the call
       // and the others throw.
     }
-    if (new URL(address, location.href).hash !== location.hash) {
-      this.#addressTimer = setTimeout(() => this.#showFragment(), 1000);
-    }
+    this.#isShown = new URL(address, location.href).hash === location.hash;
+    if (!this.#isShown) this.#addressTimer = setTimeout(() => this.showFragment(), 1000);
   }
 
   /** Everything kept, by key. */

@@ -1,6 +1,8 @@
 // Sends gestures one batch at a time, so that a burst of them ends in the state of the last.
 const root = document.documentElement;
 const darkness = matchMedia("(prefers-color-scheme: dark)");
+// A page that is out of sight is never painted; this many milliseconds stand in for that.
+const UNPAINTED = 200;
 
 export class Channel {
   #draw;
@@ -58,7 +60,23 @@ export class Channel {
     const isQuiet = answered?.length && answered.every(({ quiet }) => quiet);
     if (message.html === undefined || isQuiet) return;
     root.dataset.revision = Number(root.dataset.revision) + 1;
-    root.dataset.state = settled && !message.working ? "ready" : "busy";
+    root.dataset.state = "busy";
     dispatchEvent(new Event("treeyard:drawn"));
+    this.#announcePaint(root.dataset.revision, message.working);
   }
+
+  /** The shell then updates the address bar, which is slow enough to delay a paint. */
+  async #announcePaint(revision, working) {
+    await painted();
+    const isLatest = root.dataset.revision === revision && root.dataset.state === "busy";
+    if (isLatest && this.isSettled && !working) root.dataset.state = "ready";
+    dispatchEvent(new Event("treeyard:painted"));
+  }
+}
+
+function painted() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, UNPAINTED);
+  });
 }
