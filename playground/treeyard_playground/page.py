@@ -6,7 +6,6 @@ import asyncio
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from time import monotonic
 from typing import Any
 
 from treeyard_playground import frame
@@ -16,19 +15,14 @@ from treeyard_playground.keeping import Keeper
 from treeyard_playground.model import set_aside
 from treeyard_playground.opening import open_file, open_link
 from treeyard_playground.parts import import_all_parts
-from treeyard_playground.state.derived import Run, Trace, explain
+from treeyard_playground.state.derived import Trace, explain
+from treeyard_playground.state.pacing import Pacer
 from treeyard_playground.state.workspace import Notice, Workspace, saved_part, work_of
 from treeyard_playground.toolkit.actions import ACTIONS, FILE_ACTIONS
 from treeyard_playground.toolkit.charts import Chart
 
-# Jobs run this long before gestures get a turn, and are redrawn this often, in seconds.
-WORK_SLICE = 0.02
-REDRAW_EVERY = 0.2
-# With no real pause between slices, the browser would go on running them and hold gestures back.
+# In seconds. With no real pause between slices of work, the browser would hold gestures back.
 PAUSE = 0.003
-# Jobs that have had their first step wait this long after a drawing that the user is waiting for.
-# On two cores, they would slow the browser as it paints.
-HEAD_START = 0.05
 # After this long with nothing to draw, a gesture is unlikely to be near.
 LULL = 0.35
 
@@ -53,13 +47,13 @@ class Page:
         self.ws = Workspace(host)
         self._show = show
         self._keeper = Keeper(self.ws)
+        self._pacer = Pacer(self.ws)
         self._turn = asyncio.Lock()
         self._pump: asyncio.Task[None] | None = None
         self._html = ""
         self._charts: Mapping[str, Chart] = {}
         self._last_step: object = None
         self._set_aside: tuple[str, ...] = ()
-        self._steps, self._redraw_at, self._resume_at = 0, 0.0, 0.0
         host.on("fragment", self._on_fragment)
         host.on("file", self._on_file)
         host.on("error", self._on_error)
@@ -133,48 +127,29 @@ class Page:
 
     def _render(self, forgiving: bool = False) -> None:
         trace = self.ws.trace = Trace()
+        self.ws.interim.clear()
         self._html = frame.render(self.ws, forgiving)
         self._charts, self.ws.running = trace.charts, trace.unfinished
 
-    def _active_runs(self) -> list[Run[Any]]:
-        return [run for run in self.ws.running if not (run.done or run.stopped)]
-
     def _draw(self, batch: int | None = None, is_awaited: bool = True) -> None:
-        runs = self._active_runs()
-        working = bool(runs)
+        working = bool(self._pacer.active)
         self._keeper.keep()
         self._show(Drawing(self._html, self._charts, working), batch)
-        self._redraw_at = monotonic() + REDRAW_EVERY
-        self._resume_at = monotonic() + HEAD_START * (is_awaited and all(r.n_steps for r in runs))
+        self._pacer.note_drawing(is_awaited)
         if working and (self._pump is None or self._pump.done()):
             self._pump = asyncio.create_task(self._work())
 
     async def _work(self) -> None:
-        """Advance the jobs in sight, in turn, until none is left."""
+        """Advance the jobs in sight until none is left."""
         while True:
             await asyncio.sleep(PAUSE)
             async with self._turn:
-                if not (runs := self._active_runs()):
+                if not self._pacer.active:
                     return
-                are_new = not all(run.n_steps for run in runs)
-                if monotonic() >= self._resume_at and self._work_a_slice():
+                are_new = bool(self._pacer.new)
+                if self._pacer.work_a_slice():
                     self._render(forgiving=True)
                     self._draw(is_awaited=are_new)
-
-    def _work_a_slice(self) -> bool:
-        """Whether to draw afterwards. New jobs go first, and are drawn once each has had a step."""
-        deadline = monotonic() + WORK_SLICE
-        while runs := self._active_runs():
-            if new := [run for run in runs if not run.n_steps]:
-                new[0].advance(self.ws)
-                if len(new) == 1:
-                    break
-            else:
-                runs[self._steps % len(runs)].advance(self.ws)
-                self._steps += 1
-            if (now := monotonic()) > deadline:
-                return not new and (now > self._redraw_at or not self._active_runs())
-        return True
 
     async def use_lull(self, chores: Iterator[None]) -> None:
         """Do the chores one by one, letting gestures in between. Cancel this at each drawing."""

@@ -197,7 +197,7 @@ def test_a_job_finishes_and_is_not_repeated_for_an_unrelated_change(monkeypatch,
 def test_a_job_is_abandoned_cancelled_and_resumed(monkeypatch, declare):
     # With no time to spare, the page does one step between gestures.
     ticks = iter(range(10**6))
-    monkeypatch.setattr("treeyard_playground.page.monotonic", lambda: next(ticks) * 0.02)
+    monkeypatch.setattr("treeyard_playground.state.pacing.monotonic", lambda: next(ticks) * 0.02)
     steps = []
     page, goal, _ = counting_page(monkeypatch, declare, steps)
     page.call(sets(goal, 12))
@@ -222,3 +222,19 @@ def test_a_failing_job_gives_its_reason(monkeypatch, declare):
 def test_text_and_attributes_are_escaped():
     html = h("p.a", "<b>&", h("i", ["<", 2, None]), title='"><', class_='"')
     assert html == '<p class="a &quot;" title="&quot;&gt;&lt;">&lt;b&gt;&amp;<i>&lt;2</i></p>'
+
+
+def test_a_value_that_rests_on_a_running_job_is_computed_once_a_drawing(monkeypatch):
+    seen = []
+
+    @job
+    def count(ws):
+        yield from (1, 2)
+
+    @derived
+    def latest(ws):
+        seen.append(count(ws).value)
+        return seen[-1]
+
+    page = showing(monkeypatch, lambda ws: h("output", latest(ws), latest(ws)))
+    assert (seen[-3:], page.find("output").text) == ([None, 1, 2], "22")

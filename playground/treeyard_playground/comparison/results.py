@@ -86,8 +86,8 @@ def slot_of(ws: Workspace, contender: Contender) -> Slot:
 
 
 def result(ws: Workspace, contender: Contender) -> Result:
-    held, settings, slot = shelf(ws), settings_of(ws, contender), slot_of(ws, contender)
-    train, test = held.train, held.test
+    held, slot = shelf(ws), slot_of(ws, contender)
+    train, test, settings = held.train, held.test, slot.recipe
 
     def start() -> Iterator[Learned]:
         if isinstance(settings, EnsembleSettings):

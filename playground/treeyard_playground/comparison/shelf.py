@@ -64,7 +64,7 @@ class Shelf:
 
     def slot(self, key: str, recipe: Any) -> Slot:
         """A model's slot, emptied of all work on any other recipe."""
-        slot = self.slots.get(key) or self.slots.setdefault(key, Slot(recipe))
+        slot = self.slots.setdefault(key, Slot(recipe))
         if slot.recipe is not recipe and slot.recipe != recipe:
             slot.recipe, slot.work = recipe, {}
         return slot

@@ -71,6 +71,7 @@ class Run(Generic[T]):
     def advance(self, ws: Workspace) -> None:
         """Do one step. A failure ends the run and is kept in `error`."""
         self.n_steps += 1
+        ws.interim.clear()
         with ws.tracing(self.trace):
             try:
                 self.value = next(self.steps)
@@ -103,6 +104,9 @@ def _recall(ws: Workspace, function: Any, call: Any, compute: Callable[[Trace], 
             results.insert(0, results.pop(position))
             ws.trace.absorb(trace)
             return result
+    if (interim := ws.interim.get((function, call))) and interim[0].holds_in(ws.state):
+        ws.trace.absorb(interim[0])
+        return interim[1]
     trace = Trace()
     try:
         with ws.tracing(trace):
@@ -110,7 +114,9 @@ def _recall(ws: Workspace, function: Any, call: Any, compute: Callable[[Trace], 
     finally:
         # A caller that catches a failure still depends on what led to it.
         ws.trace.absorb(trace)
-    if not trace.unfinished:
+    if trace.unfinished:
+        ws.interim[function, call] = trace, result
+    else:
         results[:] = [(trace, result), *results[: RESULTS_KEPT - 1]]
     return result
 

@@ -42,6 +42,8 @@ class Workspace:
         The bytes of uploaded and fetched tables, by the `data` value that names them.
     running
         The unfinished jobs that the last drawing asked for.
+    results, interim
+        What `derived` functions gave. Those that rest on unfinished jobs last only one drawing.
     awaited
         A link that waits for its uploaded table to be picked again.
     """
@@ -56,6 +58,7 @@ class Workspace:
         self.awaited: dict[str, str] = {}
         self.running: list[Run[Any]] = []
         self.results: dict[Any, dict[Any, list[tuple[Trace, Any]]]] = {}
+        self.interim: dict[Any, tuple[Trace, Any]] = {}
         self.trace = Trace()
 
     def __getitem__(self, option: Option[T]) -> T:
