@@ -34,6 +34,12 @@ def test_a_damaged_link_restores_what_it_can(app):
     expect(app.page.locator("#set-criterion")).to_have_value("entropy")
 
 
+def test_a_link_of_endless_brackets_does_not_end_the_worker(app):
+    app.go(f"data=iris&criterion=entropy&edits={'[' * 30_000}&columns={'[' * 30_000}")
+    expect(app.page.locator("#notices")).to_contain_text("cannot be “[[[")
+    expect(app.page.locator("#set-criterion")).to_have_value("entropy")
+
+
 def test_a_link_can_name_a_table_hosted_with_the_course(app, site_folder):
     (site_folder.parent / "exam results.csv").write_text(TABLE)
     app.go("data=../exam%20results.csv&max_depth=1")

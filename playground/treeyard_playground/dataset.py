@@ -12,6 +12,7 @@ from treeyard.data.dataset import Dataset
 from treeyard.data.samples import SAMPLES
 from treeyard.data.source import Source
 from treeyard.errors import TreeyardError
+from treeyard.json_text import read_json
 from treeyard_playground.toolkit import Option, Workspace, action, derived, hides_test, options
 from treeyard_playground.toolkit.declared import UNSET
 
@@ -45,7 +46,7 @@ def _choice_option(name: str) -> Option[Any]:
     is_text = name in TEXT_CHOICES
 
     def parse(text: str) -> str:
-        value = (text or None) if is_text else json.loads(text or "null")
+        value = (text or None) if is_text else read_json(text or "null")
         DataChoices.from_json({name: value})
         return _as_json(value)
 

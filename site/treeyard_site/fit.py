@@ -1,7 +1,6 @@
 """`treeyard fit`: read a file, fit one tree, and report on it in text."""
 
 import argparse
-import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args
@@ -13,6 +12,7 @@ from treeyard.data.rows import Task
 from treeyard.data.source import read_table
 from treeyard.errors import TreeyardError
 from treeyard.export.text import tree_text
+from treeyard.json_text import read_json
 from treeyard.pruning import fit_tree
 from treeyard.settings import PRESETS, Setting, TreeSettings, preset
 from treeyard.tree.tree import Tree
@@ -24,7 +24,7 @@ _SWITCH = {"action": argparse.BooleanOptionalAction}
 
 def _column_choices(text: str) -> Any:
     try:
-        columns = json.loads(text)
+        columns = read_json(text)
         DataChoices.from_json({"columns": columns})
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from error

@@ -60,7 +60,7 @@ def read_lesson(file_name: str, content: bytes) -> Lesson:
             document = tomllib.loads(content.decode("utf-8-sig"))
         except UnicodeDecodeError:
             raise TreeyardError("It is not UTF-8 text. Save it with that encoding.") from None
-        except tomllib.TOMLDecodeError as error:
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise TreeyardError(f"It is not valid TOML. {error}.") from None
         if document.get("format") != VERSION:
             raise TreeyardError(f"Its first line must be: format = {VERSION}")

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
 from treeyard.errors import TreeyardError
+from treeyard.json_text import read_json
 from treeyard.wording import quoted
 
 T = TypeVar("T")
@@ -69,7 +70,7 @@ class Option(Generic[T]):
             value = self.parse(text)
             self.format(value).encode()  # JSON can spell half a character, which no link can hold.
             return value
-        except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
+        except (ValueError, TypeError, LookupError, OverflowError) as error:
             reason = f" {error}" if isinstance(error, TreeyardError) else ""
             name = self.label or self.name
             raise TreeyardError(f"{name} cannot be {quoted(text)}.{reason}") from None
@@ -138,7 +139,7 @@ def structured(
     return Option(
         name,
         default,
-        lambda text: from_json(json.loads(text)),
+        lambda text: from_json(read_json(text)),
         lambda value: json.dumps(to_json(value), separators=(",", ":"), ensure_ascii=False),
         **details,
     )

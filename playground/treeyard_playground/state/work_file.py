@@ -7,6 +7,7 @@ import json
 import re
 
 from treeyard.errors import TreeyardError
+from treeyard.json_text import read_json
 from treeyard_playground.state.links import VERSION, Pairs
 
 FORMAT = "treeyard-work"
@@ -27,8 +28,8 @@ def read_work(content: bytes) -> tuple[Pairs, bytes | None, list[str]]:
     """A work file's pairs, its table if it has one, and a sentence for each piece that is lost."""
     problems = []
     try:
-        work = json.loads(content)
-    except (ValueError, RecursionError):
+        work = read_json(content)
+    except ValueError:
         work = _before_the_table(content)
         problems.append("The table inside it is damaged or cut short.")
     if not isinstance(work, dict) or not isinstance(work.get("state"), dict):
@@ -49,6 +50,6 @@ def read_work(content: bytes) -> tuple[Pairs, bytes | None, list[str]]:
 def _before_the_table(content: bytes) -> object:
     """The table is last and by far the longest part, so damage usually spares the rest."""
     try:
-        return json.loads(re.split(rb',\s*"table"\s*:', content)[0] + b"}")
-    except (ValueError, RecursionError):
+        return read_json(re.split(rb',\s*"table"\s*:', content)[0] + b"}")
+    except ValueError:
         return None

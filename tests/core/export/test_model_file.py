@@ -77,7 +77,9 @@ def test_damage_is_named(old, new, message):
         model_from_json(text.replace(old, new))
 
 
-@pytest.mark.parametrize("content", ["", "[]", "a,b\n1,2", b"\xff\x00\x81", "[" * 5000])
+@pytest.mark.parametrize(
+    "content", ["", "[]", "a,b\n1,2", b"\xff\x00\x81", pytest.param("[" * 200_000, id="deep")]
+)
 def test_other_files_are_refused(content):
     with pytest.raises(TreeyardError, match="not a model file"):
         model_from_json(content)

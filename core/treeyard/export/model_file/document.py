@@ -13,6 +13,7 @@ import numpy as np
 from treeyard.errors import TreeyardError
 from treeyard.export.model_file.fields import Fields
 from treeyard.export.model_file.models import Model, read_model, write_model
+from treeyard.json_text import read_json
 
 FORMAT = "treeyard-model"
 VERSION = 1
@@ -27,8 +28,8 @@ def model_to_json(model: Model) -> str:
 def model_from_json(text: str | bytes) -> Model:
     """The model in the text of a model file. Nothing in the file is ever run."""
     try:
-        stored = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
-    except (ValueError, RecursionError) as error:
+        stored = read_json(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+    except ValueError as error:
         raise TreeyardError(
             f"This is not a model file, or only part of one: it is not valid JSON ({error})."
         ) from None
