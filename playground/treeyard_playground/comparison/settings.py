@@ -154,9 +154,14 @@ def refusal(rows: Rows, contender: Contender, settings: EnsembleSettings) -> str
     )
 
 
-@derived
 def inputs_per_split(ws: Workspace) -> int:
-    return prepare_members(dataset(ws).train, ensemble_settings(ws, FOREST).tree).n_drawn
+    return _inputs_drawn(ws, ensemble_settings(ws, FOREST).tree)
+
+
+@derived
+def _inputs_drawn(ws: Workspace, tree: TreeSettings) -> int:
+    """Given the trees' settings alone, so that a new seed does not prepare the rows again."""
+    return prepare_members(dataset(ws).train, tree).n_drawn
 
 
 def describe(ws: Workspace, contender: Contender) -> str:
