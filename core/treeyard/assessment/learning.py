@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from time import perf_counter
 from typing import Any
 
@@ -67,18 +68,16 @@ def _row_sets(train: Rows, test: Rows | None) -> dict[str, Rows]:
 class _Follower:
     """The predictions for one set of rows, and their error, round by round."""
 
-    def __init__(self, rows: Rows, out_of_bag: bool = False) -> None:
-        self.rows, self.metric = rows, error_metric(rows.target).name
-        self.running: Any = RunningOutOfBag(rows) if out_of_bag else Running(rows.table)
+    def __init__(self, rows: Rows, running: Running, first_row: int = 0) -> None:
+        self.rows, self.running, self.metric = rows, running, error_metric(rows.target).name
+        self._own = slice(first_row, first_row + len(rows))
         self.errors: list[float | None] = []
         self.latest = Predictions.of(rows, np.full((len(rows), 1), np.nan))
 
-    def advance(self, model: Ensemble) -> Iterator[None]:
-        rows = self.rows
-        for step in self.running.advance(model):
-            self.latest = Predictions.of(rows, step)
-            self.errors.append(score(self.latest, self.metric).value)
-            yield None
+    def add(self, model: Ensemble, added: np.ndarray) -> None:
+        """Take in a round's contribution to the training rows and then the test rows."""
+        self.latest = Predictions.of(self.rows, self.running.add(model, added[self._own]))
+        self.errors.append(score(self.latest, self.metric).value)
 
 
 def iter_learning(
@@ -88,7 +87,12 @@ def iter_learning(
 
     `earlier` is a fit to the same training rows, whose trees are reused if the settings allow.
     """
-    followers = {name: _Follower(rows) for name, rows in _row_sets(train, test).items()}
+    followers, routed = {"training": _Follower(train, Running(train.table))}, train.table
+    if test is not None:
+        followers["test"] = _Follower(test, Running(test.table), len(train))
+        # Each step down a tree has a fixed cost, so all the rows take it together.
+        values = routed.values, test.table.conform(routed.features).values
+        routed = replace(routed, values=np.concatenate(values, axis=1))
     start, seconds, pace = None, 0.0, 0.0
     if earlier and earlier.lends_trees_to(settings):
         start, pace = earlier.model, earlier.pace
@@ -103,10 +107,12 @@ def iter_learning(
     for model, done in fitting_ensemble(train, settings, start):
         seconds += perf_counter() - began
         if isinstance(model, Bagging) and "out_of_bag" not in followers:
-            followers["out_of_bag"] = _Follower(train, out_of_bag=True)
+            followers["out_of_bag"] = _Follower(train, RunningOutOfBag(train))
         if len(followed) < model.n_rounds:
             pace = seconds / model.n_rounds
-            for _ in zip(*(each.advance(model) for each in followers.values()), strict=True):
+            for added in chain.from_iterable(model.rounds(routed, len(followed))):
+                for follower in followers.values():
+                    follower.add(model, added)
                 yield so_far(model, min(done * len(followed) / model.n_rounds, 0.999))
         else:
             yield so_far(model, min(done, 0.999))

@@ -8,7 +8,8 @@ from treeyard.data.rows import Rows
 from treeyard.errors import TreeyardError
 from treeyard.growing.entries import Entries
 from treeyard.growing.grower import grow
-from treeyard.growing.training import Training, prepare
+from treeyard.growing.holdout import training_of
+from treeyard.growing.training import Training
 from treeyard.pruning.bottom_up import collapse_useless, pessimistically_pruned
 from treeyard.pruning.complexity import pruned_as_requested
 from treeyard.settings import TreeSettings
@@ -21,7 +22,7 @@ def prepare_members(rows: Rows, settings: TreeSettings) -> Training:
             "The trees of an ensemble cannot each hold back validation rows or folds. Limit them "
             "by depth, size, ccp_alpha, cp or pessimistic pruning instead."
         )
-    return prepare(rows, settings)
+    return training_of(rows, settings)
 
 
 def grow_members(

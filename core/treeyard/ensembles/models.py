@@ -261,27 +261,28 @@ class Running:
         self.table, self.n_rounds = table, 0
         self.total: np.ndarray | float = 0.0
 
+    def add(self, model: Ensemble, added: np.ndarray) -> np.ndarray:
+        """The prediction once the next round has made this contribution."""
+        self.total, self.n_rounds = added + self.total, self.n_rounds + 1
+        return model.finish(self.total, self.n_rounds)
+
     def advance(self, model: Ensemble) -> Iterator[np.ndarray]:
         """The prediction after each round that has not been seen yet."""
         for block in model.rounds(self.table, self.n_rounds):
             for added in block:
-                self.total, self.n_rounds = added + self.total, self.n_rounds + 1
-                yield model.finish(self.total, self.n_rounds)
+                yield self.add(model, added)
 
 
-class RunningOutOfBag:
-    """As `Running`, for the out-of-bag predictions of the training rows."""
+class RunningOutOfBag(Running):
+    """As `Running`, for the training rows out of bag; NaN for those that no tree has omitted."""
 
     def __init__(self, rows: Rows) -> None:
-        self.rows, self.n_rounds = rows, 0
-        self.total: np.ndarray | float = 0.0
-        self.n_omitted = np.zeros(len(rows))
+        super().__init__(rows.table)
+        self.rows, self.n_omitted = rows, np.zeros((len(rows), 1))
 
-    def advance(self, model: Bagging) -> Iterator[np.ndarray]:
-        """The predictions after each new tree; NaN for the rows that none has omitted yet."""
-        for block in model.rounds(self.rows.table, self.n_rounds):
-            omitted = model.repeats(self.n_rounds + np.arange(len(block)), self.rows) == 0
-            for added, out in zip(block, omitted, strict=True):
-                self.total, self.n_rounds = added * out[:, None] + self.total, self.n_rounds + 1
-                self.n_omitted += out
-                yield self.total / np.where(self.n_omitted > 0, self.n_omitted, np.nan)[:, None]
+    def add(self, model: Ensemble, added: np.ndarray) -> np.ndarray:
+        assert isinstance(model, Bagging)
+        omitted = model.repeats(np.array([self.n_rounds]), self.rows).T == 0
+        self.total, self.n_rounds = added * omitted + self.total, self.n_rounds + 1
+        self.n_omitted += omitted
+        return self.total / np.where(self.n_omitted > 0, self.n_omitted, np.nan)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from functools import lru_cache
-from weakref import WeakKeyDictionary, ref
+from weakref import WeakKeyDictionary, WeakValueDictionary, ref
 
 import numpy as np
 
 from treeyard.data.rows import Rows
 from treeyard.data.splitting import holdout_mask
 from treeyard.data.table import Feature
+from treeyard.growing.slots import Slots
 from treeyard.growing.training import Training, prepare
 from treeyard.settings import TreeSettings
 
@@ -35,15 +37,16 @@ def training_of(
 ) -> Training:
     """The growing rows, prepared. Edits and explanations ask often, so the last few are kept."""
     if rows not in _RECENT:
-        weak = ref(rows)
+        weak, encoded = ref(rows), WeakValueDictionary[Hashable, Slots]()
 
-        @lru_cache(maxsize=6)
+        @lru_cache(maxsize=10)
         def prepared(
             settings: TreeSettings, features: tuple[Feature, ...] | None, _: str
         ) -> Training:
             own = weak()
             assert own is not None
-            return prepare(growing_rows(own, settings), settings, features)
+            shared = None if settings.validates else encoded
+            return prepare(growing_rows(own, settings), settings, features, shared)
 
         _RECENT[rows] = prepared
     # The text tells a share of 1.0 from a count of 1, which compare equal.

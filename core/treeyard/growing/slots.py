@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 
-class Slots(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Slots:
     """A slot is one distinct value, bin or level. Missing values, if any, take the last.
 
     Attributes
@@ -20,6 +21,8 @@ class Slots(NamedTuple):
         The smallest and largest value in each slot; infinite for the missing one.
     scale : ndarray of shape (n_features,)
         The power of ten that gives each input's largest value 15 digits.
+    resolution : ndarray of shape (n_features,)
+        The smallest step between each input's values; 0 if it has only one.
     fewest, most, gaps
         The range of `number`, and whether any input has a missing slot.
     every_feature : ndarray of shape (n_features, 1)
@@ -36,6 +39,7 @@ class Slots(NamedTuple):
     low: np.ndarray
     high: np.ndarray
     scale: np.ndarray
+    resolution: np.ndarray
     fewest: int
     most: int
     gaps: bool
@@ -78,8 +82,8 @@ class Slots(NamedTuple):
 
 def make_slots(
     values: np.ndarray, weights: np.ndarray | None, max_bins: np.ndarray, always_bin: bool
-) -> tuple[Slots, np.ndarray]:
-    """Slots for every input, and the smallest step between its values (0 if it has one value).
+) -> Slots:
+    """Slots for every input.
 
     An input with more distinct values than its `max_bins` (0 for no limit), or any limited input
     if `always_bin`, gets right-closed bins whose edges are the smallest values to reach each
@@ -124,7 +128,7 @@ def make_slots(
     top = high[np.maximum(bounds[1:] - 1 - gappy, start)]
     largest = np.maximum(np.abs(low[start]), np.abs(top))
     digits = np.floor(np.log10(np.clip(np.where(largest < np.inf, largest, 0), 1e-280, None)))
-    slots = Slots(
+    return Slots(
         of_row,
         np.ascontiguousarray(of_row.T),
         number,
@@ -134,9 +138,9 @@ def make_slots(
         high,
         # Python's own conversion is exact everywhere; a library's power need not be.
         np.array([float(f"1e{14 - int(digit)}") for digit in digits.tolist()]),
+        resolution,
         int(number.min()),
         int(number.max()),
         bool(gappy.any()),
         np.arange(len(values))[:, None],
     )
-    return slots, resolution

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Hashable, MutableMapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -24,6 +25,9 @@ MANY_CLASSES = 6
 OBLIVIOUS_SLOTS = 255
 # Squares of larger targets would overflow.
 LARGEST_TARGET = 1e150
+
+# Slots, by all that decides them apart from the rows.
+Encoded = MutableMapping[Hashable, Slots]
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,9 +211,15 @@ class Training:
 
 
 def prepare(
-    rows: Rows, settings: TreeSettings, features: tuple[Feature, ...] | None = None
+    rows: Rows,
+    settings: TreeSettings,
+    features: tuple[Feature, ...] | None = None,
+    encoded: Encoded | None = None,
 ) -> Training:
-    """Check the rows and encode them; `features` fixes the schema to that of an existing tree."""
+    """Check the rows and encode them; `features` fixes the schema to that of an existing tree.
+
+    Calls for the same rows may share `encoded`, since few settings change the slots.
+    """
     settings = settings.for_task(rows.target.task)
     _check(rows)
     if rows.weights is not None and (rows.weights == 1).all():
@@ -227,18 +237,14 @@ def prepare(
         values = _without_trace_of(values, weights == 0)
     criterion = settings.method(rows.target.task)
     limits = np.array([_bin_limit(feature, settings, criterion) for feature in features])
-    slots, resolution = make_slots(values, rows.weights, limits, criterion.merges)
-    n_known = (slots.number - (slots.missing >= 0)).tolist()
-    holed = [
-        feature.kind == "ordinal" and n < len(feature.levels)
-        for feature, n in zip(features, n_known, strict=True)
-    ]
-    if any(holed):
-        slots = slots._replace(holed=np.array(holed))
+    encoded = {} if encoded is None else encoded
+    key = features, limits.tobytes(), criterion.merges
+    if (slots := encoded.get(key)) is None:
+        encoded[key] = slots = _slots(values, rows.weights, features, limits, criterion.merges)
     features = tuple(
         replace(feature, resolution=step, has_gaps=missing >= 0)
         for feature, step, missing in zip(
-            features, resolution.tolist(), slots.missing.tolist(), strict=True
+            features, slots.resolution.tolist(), slots.missing.tolist(), strict=True
         )
     )
     # Weka applies its size limits to case weights; the other programs count rows.
@@ -247,6 +253,22 @@ def prepare(
     return Training(
         class_weighted(rows) if settings.class_weight else rows, settings, slots, counts
     )
+
+
+def _slots(
+    values: np.ndarray,
+    weights: np.ndarray | None,
+    features: tuple[Feature, ...],
+    limits: np.ndarray,
+    always_bin: bool,
+) -> Slots:
+    slots = make_slots(values, weights, limits, always_bin)
+    n_known = (slots.number - (slots.missing >= 0)).tolist()
+    holed = [
+        feature.kind == "ordinal" and n < len(feature.levels)
+        for feature, n in zip(features, n_known, strict=True)
+    ]
+    return replace(slots, holed=np.array(holed)) if any(holed) else slots
 
 
 def rows_meant(limit: float, n_rows: int) -> int:

@@ -9,7 +9,7 @@ from treeyard_playground.state.derived import Run
 from treeyard_playground.state.workspace import Workspace
 
 # How long jobs run before gestures get a turn; longer while some have yet to take a step.
-SLICE, FIRST_SLICE = 0.02, 0.06
+SLICE, FIRST_SLICE = 0.012, 0.08
 REDRAW_EVERY = 0.2
 # Jobs that are under way wait this long after a drawing that the user is waiting for. On two
 # cores, they would slow the browser as it paints.

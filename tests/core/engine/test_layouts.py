@@ -18,6 +18,7 @@ from treeyard.ensembles.rounds import Rounds
 from treeyard.growing import best_first, grow_tree, grower, machine, training
 from treeyard.growing.entries import Entries, Frontier
 from treeyard.growing.finders import cells, layouts, sorting
+from treeyard.growing.holdout import growing_rows, training_of
 from treeyard.growing.training import prepare
 from treeyard.settings import TreeSettings
 from treeyard.tree.nodes import Nodes
@@ -104,6 +105,16 @@ def test_skipping_branches_out_of_reach_changes_no_best_first_tree(max_leaves, m
     bounded = [shape_of(grow_tree(*case).nodes) for case in cases]
     monkeypatch.setattr(best_first.Reach, "within", lambda self, nodes, forks: nodes >= 0)
     assert [shape_of(grow_tree(*case).nodes) for case in cases] == bounded
+
+
+def test_settings_share_slots_only_where_they_would_make_the_same():
+    rows = random_rows(np.random.default_rng(0), 2)
+    changes = [{}, {"max_depth": 2}, {"max_bins": 4}, {"min_level_size": 25}, {"hold_out": True}]
+    settings = [TreeSettings(**change) for change in changes]
+    kept = [training_of(rows, each).slots for each in settings]
+    assert kept[0] is kept[1]
+    for slots, each in zip(kept, settings, strict=True):
+        assert np.array_equal(slots.of_row, prepare(growing_rows(rows, each), each).slots.of_row)
 
 
 def test_growing_leaves_nothing_for_the_cycle_collector():
