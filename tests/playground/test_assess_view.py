@@ -129,3 +129,14 @@ def test_the_table_says_why_adaboost_calls_no_row_positive():
     assert "AdaBoost's probabilities" in page.find("#reading-statistics").text
     page.set("cutoff", 0.3)
     assert "AdaBoost's probabilities" not in page.find("#reading-statistics").text
+
+
+def test_rows_at_even_odds_are_named_because_other_views_call_them_the_other_way():
+    page = Driver()
+    page.upload("even.csv", "x,y\n" + "a,no\na,yes\n" * 5 + "b,no\n" * 10 + "c,yes\n" * 10)
+    page.go(f"{page.host.fragment}&view=assess&assess_on=training&{trees(1)}")
+    assert counts(page) == [15, 0, 5, 10]
+    assert "10 rows at exactly 0.5. Other views call such ties “no”" in page.find("#confusion").text
+    page.set("cutoff", 0.51)
+    assert counts(page) == [10, 5, 0, 15]
+    assert "exactly" not in page.find("#confusion").text

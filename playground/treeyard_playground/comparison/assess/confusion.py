@@ -15,6 +15,7 @@ from treeyard_playground.comparison.assess.state import (
     assessed,
     decisions,
     focus,
+    positive,
     positive_name,
     row_set,
 )
@@ -45,6 +46,20 @@ def _matrix(counts: np.ndarray, names: Sequence[Html | str], outcomes: bool) -> 
     return h("table.confusion", h("thead", head), h("tbody", body), class_="two" * outcomes)
 
 
+def _even_odds(ws: Workspace) -> str | None:
+    """Why a cut-off of one half can disagree with the other views, where ties go to the first."""
+    own, decided = assessed(ws)[focus(ws)], decisions(ws)[focus(ws)]
+    if len(own.target.classes) > 2 or ws[CUTOFF] != 0.5:
+        return None
+    n_tied = int(np.count_nonzero(decided.predicted != own.against_rest(positive(ws)).predicted))
+    if not n_tied:
+        return None
+    return (
+        f"Its calls include {counted(n_tied, 'row')} at exactly 0.5. Other views call such ties "
+        f"{quoted(own.target.classes[0])}, so their accuracy can differ."
+    )
+
+
 @derived
 def at_cutoff(ws: Workspace) -> Html:
     who = focus(ws)
@@ -71,6 +86,7 @@ def at_cutoff(ws: Workspace) -> Html:
                 else "None of them really is.",
                 len(assessed(ws)[who].target.classes) > 2
                 and "Mix-ups among the other classes do not count against this accuracy.",
+                _even_odds(ws),
                 name="confusion",
             ),
             role="status",
