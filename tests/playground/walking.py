@@ -177,7 +177,9 @@ class Walk:
             ids = (np.ravel(mark.ids).tolist() for mark in marks if isinstance(mark, Dots))
             values = [id for own in ids for id in own if id >= 0]
         else:
-            xs = [float(x) for mark in marks for x in np.ravel(getattr(mark, "x", []))]
+            # A horizontal rule has no x.
+            placed = (mark.x for mark in marks if getattr(mark, "x", None) is not None)
+            xs = [float(x) for own in placed for x in np.ravel(own)]
             values = [[x * self.draw.uniform(0.8, 1.2), 0.5] for x in xs if np.isfinite(x)]
         if values:
             self.log.append((plot["data-pick"] or plot["data-point"], self.draw.choice(values)))
