@@ -1,4 +1,4 @@
-"""Real tables, and shapes that the engine was not tuned on, beside scikit-learn."""
+"""Real tables, and shapes unlike the usual three, beside scikit-learn."""
 
 from collections.abc import Iterator
 from dataclasses import replace
