@@ -57,9 +57,6 @@ class Learned:
         sets = _row_sets(train, test)
         return cls(model, {name: predict_rows(model, rows) for name, rows in sets.items()}, seconds)
 
-    def lends_trees_to(self, settings: EnsembleSettings) -> bool:
-        return bool(self.model.lends_trees_to(settings))
-
 
 def _row_sets(train: Rows, test: Rows | None) -> dict[str, Rows]:
     return {"training": train} if test is None else {"training": train, "test": test}
@@ -94,7 +91,7 @@ def iter_learning(
         values = routed.values, test.table.conform(routed.features).values
         routed = replace(routed, values=np.concatenate(values, axis=1))
     start, seconds, pace = None, 0.0, 0.0
-    if earlier and earlier.lends_trees_to(settings):
+    if earlier and earlier.model.lends_trees_to(settings):
         start, pace = earlier.model, earlier.pace
         seconds = pace * min(start.n_rounds, settings.n_estimators)
 

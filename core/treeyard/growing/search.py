@@ -95,7 +95,7 @@ def _elect(
         gain = worth if training.is_plain else ballot.gain[line, node]
         merit = gain * frontier.weight
         if not training.n_classes:
-            merit *= ballot.cut_scorer.unit
+            merit *= ballot.unit
 
     stop = np.zeros(frontier.n_nodes, np.int8)
     if training.criterion.test:

@@ -176,4 +176,4 @@ def every_row_at(roots: np.ndarray, n_rows: int) -> Places:
 
 
 def _at_root(values: np.ndarray) -> Places:
-    return Places(np.arange(values.shape[1]), np.zeros(values.shape[1], np.intp))
+    return every_row_at(np.zeros(1, np.intp), values.shape[1])

@@ -119,7 +119,7 @@ def _train_ensemble(
 ) -> Iterator[Learned]:
     if reason := refusal(held.train, contender, settings):
         raise TreeyardError(reason)
-    if slot.lender and not slot.lender.lends_trees_to(settings):
+    if slot.lender and not slot.lender.model.lends_trees_to(settings):
         slot.lender = None
     for learned in iter_learning(held.train, held.test, settings, slot.lender):
         if not slot.lender or learned.model.n_rounds >= slot.lender.model.n_rounds:

@@ -47,9 +47,8 @@ def enter_groupings(ballot: Ballot, wanted: np.ndarray) -> None:
         in_full, n_orders = cells.n_slots <= MOST_LEVELS_IN_FULL, training.n_present + 1
         for tables in tabulator.tables(in_full, lambda width: 2 ** (width - 1)):
             _enter_subsets(ballot, scorer, tables, *every_subset(scorer, tables))
-        if not scorer.shortcut:
-            for tables in tabulator.tables(~in_full, lambda width: width * n_orders):
-                _enter_subsets(ballot, scorer, tables, *ordered_subset(scorer, tables))
+        for tables in tabulator.tables(~in_full, lambda width: width * n_orders):
+            _enter_subsets(ballot, scorer, tables, *ordered_subset(scorer, tables))
 
 
 def _scorer_for(ballot: Ballot) -> Scorer:
